@@ -1,0 +1,3 @@
+from sctg.cli.main import command
+
+command(prog_name="sctg")

@@ -1,0 +1,156 @@
+"""What every command does alike: messages, exit codes, input and output."""
+
+import os
+import signal
+import stat
+import sys
+import warnings
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+import click
+import jsonlines
+from tqdm import tqdm
+
+from sctg.core.errors import SctgError
+from sctg.core.jsonl import encode_record
+from sctg.core.lines import STDIN
+from sctg.core.records import Fields, Record
+from sctg.core.streams import BadRecord, RecordStream, stop_at
+
+EXIT_FAILURE = 1
+EXIT_SKIPPED = 3
+
+
+def program_name() -> str:
+    """Return `sctg-label` for both `sctg-label` and `sctg label`."""
+    context = click.get_current_context()
+    names = [step.command.name for step in (context.parent, context) if step and step.command.name != "sctg"]
+    return f"sctg-{names[0]}"
+
+
+def say(message: object) -> None:
+    tqdm.write(f"{program_name()}: {' '.join(str(message).splitlines())}", file=sys.stderr)
+
+
+def discard_stdout() -> None:
+    """After the reader has left, every later flush would fail too, the one at exit included."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+class Command(click.Command):
+    """The one place where failures become messages."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        _quieten_libraries()
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            discard_stdout()
+            ctx.exit(0)
+        except SctgError as error:
+            say(error)
+        except OSError as error:
+            say(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error)
+        except KeyboardInterrupt:
+            ctx.exit(128 + signal.SIGINT)
+        ctx.exit(EXIT_FAILURE)
+
+
+def _quieten_libraries() -> None:
+    """A good run prints nothing. These are read when the libraries are first imported."""
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+    # The commands of a pipeline share the cores, and threads that spin while they wait starve each other.
+    os.environ.setdefault("GOMP_SPINCOUNT", "10000")
+    if not sys.stderr.isatty():
+        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    if not sys.warnoptions:
+        warnings.simplefilter("ignore")
+
+
+class Output:
+    """A file or stdout. The file is opened at the first write, so a run that cannot start leaves it as it was."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+
+    @cached_property
+    def _stream(self) -> Any:
+        return sys.stdout.buffer if self._path == STDIN else open(self._path, "wb")
+
+    @cached_property
+    def _writer(self) -> jsonlines.Writer:
+        return jsonlines.Writer(self._stream, dumps=encode_record, flush=True)
+
+    def write(self, item: Record | str) -> None:
+        if isinstance(item, str):
+            self._stream.write(item.encode("utf-8", "replace"))
+            self._stream.flush()
+        else:
+            self._writer.write(item)
+
+    def is_terminal(self) -> bool:
+        return self._path == STDIN and sys.stdout.isatty()
+
+    def close(self) -> None:
+        self._stream.flush() if self._path == STDIN else self._stream.close()
+
+
+@dataclass
+class Job:
+    """One run's input, output and bad records."""
+
+    files: Sequence[str]
+    output_path: str
+    skip: bool
+    rejects_path: str | None
+    fields: Fields
+    skipped: int = field(default=0, init=False)
+
+    def __post_init__(self) -> None:
+        self.output = Output(self.output_path)
+        self._rejects = Output(self.rejects_path) if self.rejects_path else None
+        self.records = self.read(self.files)
+
+    def read(self, paths: Sequence[str]) -> RecordStream:
+        written = [path for path in (self.output_path, self.rejects_path) if path not in (None, STDIN)]
+        if len(written) == 2 and len({os.path.realpath(str(path)) for path in written}) == 1:
+            raise click.UsageError("-o and --rejects name the same file")
+        for path in paths or [STDIN]:
+            source = os.fstat(sys.stdin.fileno()) if path == STDIN else os.stat(path)
+            for target in map(str, written):
+                with suppress(FileNotFoundError):
+                    if stat.S_ISREG(source.st_mode) and os.path.samestat(source, os.stat(target)):
+                        raise click.UsageError(f"{target} is also the input, and writing it would destroy it")
+        return RecordStream(paths, self._on_bad)
+
+    def write(self, results: Iterable[Record | str]) -> None:
+        self.write_groups([result] for result in results)
+
+    def write_groups(self, groups: Iterable[Iterable[Record | str]]) -> None:
+        """Write what each record gave. The bar stays away when the output itself goes to the terminal."""
+        hidden = True if self.output.is_terminal() else None
+        counted = tqdm(groups, desc=program_name(), unit=" records", disable=hidden, leave=False, delay=1)
+        for item in chain.from_iterable(counted):
+            self.output.write(item)
+
+    def finish(self) -> None:
+        for output in (self.output, self._rejects):
+            if output:
+                output.close()
+        if self.skipped:
+            click.get_current_context().exit(EXIT_SKIPPED)
+
+    def _on_bad(self, bad: BadRecord) -> None:
+        if self._rejects:
+            self._rejects.write(bad.as_record())
+        if not self.skip:
+            stop_at(bad)
+        say(bad)
+        self.skipped += 1

@@ -1,0 +1,134 @@
+"""Flags that are the same in every command that has them."""
+
+import math
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from sctg import __version__
+from sctg.cli.base import Command, Job
+from sctg.core.errors import SchemaError
+from sctg.core.lines import STDIN
+from sctg.core.records import UNIT_KINDS, Fields, Record
+from sctg.core.schema import DEFAULT_SCHEMA, Schema, built_in_names, load_schema
+
+Callback = Callable[..., Any]
+Decorator = Callable[[Callback], Callback]
+
+SETTINGS = {"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 100}
+POSITIVE = click.IntRange(min=1)
+
+version = click.version_option(__version__, message="sctg %(version)s")
+
+
+class Number(click.FloatRange):
+    """A range that also refuses NaN, which passes every comparison."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        if not math.isfinite(number):
+            self.fail(f"{value} is not a finite number.", param, ctx)
+        return number
+
+
+def stack(*decorators: Decorator) -> Decorator:
+    def apply(callback: Callback) -> Callback:
+        for decorator in reversed(decorators):
+            callback = decorator(callback)
+        return callback
+
+    return apply
+
+
+def example_section(example: str) -> str:
+    return "Example:\n\n\b\n" + "\n".join(f"  {line}" for line in example.splitlines())
+
+
+def command(name: str, example: str) -> Callable[[Callback], click.Command]:
+    def apply(callback: Callback) -> click.Command:
+        made = click.command(name, cls=Command, epilog=example_section(example), context_settings=SETTINGS)(callback)
+        return version(made)
+
+    return apply
+
+
+output = click.option(
+    "-o", "--output", metavar="FILE", default=STDIN, show_default="stdout", help="Write to this file."
+)
+
+
+def _as_job(callback: Callback) -> Callback:
+    @wraps(callback)
+    def run(
+        files: tuple[str, ...],
+        on_error: str,
+        rejects: str | None,
+        title_field: str | None,
+        text_field: str,
+        output: str = STDIN,
+        **flags: Any,
+    ) -> None:
+        job = Job(files, output, on_error == "skip", rejects, Fields(title_field, text_field))
+        callback(job, **flags)
+        job.finish()
+
+    return run
+
+
+reads_records = stack(
+    click.argument("files", nargs=-1, metavar="[FILE]..."),
+    click.option(
+        "--on-error",
+        type=click.Choice(["stop", "skip"]),
+        default="stop",
+        help="Stop at a bad record, or name it, go on and exit with 3.",
+    ),
+    click.option("--rejects", metavar="FILE", help="Keep each bad line here, with its reason."),
+    click.option("--title-field", metavar="KEY", show_default="title, else headline", help="The key of the title."),
+    click.option("--text-field", metavar="KEY", default="text", help="The key of the text."),
+    _as_job,
+)
+filters_records = stack(output, reads_records)
+
+schema = click.option(
+    "--schema",
+    "schema_name",
+    metavar="NAME|FILE",
+    show_default="the record's, else news",
+    help=f"The roles: {', '.join(built_in_names())} or a TOML file.",
+)
+device = click.option(
+    "--device", type=click.Choice(["auto", "cpu", "cuda", "mps"]), default="auto", help="Where the model runs."
+)
+definitions = click.option("--definitions", is_flag=True, help="Put the role's definition first (paper layout).")
+
+
+def seed(text: str) -> Decorator:
+    return click.option("--seed", type=click.IntRange(0, 2**63 - 1), metavar="N", default=0, help=text)
+
+
+def unit(text: str, default: str | None = "sentence") -> Decorator:
+    return click.option("--unit", type=click.Choice(UNIT_KINDS), default=default, help=text)
+
+
+def given_schema(name: str | None) -> Schema | None:
+    return None if name is None else load_schema(name)
+
+
+def schema_for_run(given: Schema | None, first: Record | None) -> Schema:
+    """Return the schema of the flag, else of the first record. A record that disagrees is refused later."""
+    if given is not None:
+        return given
+    name = (first or {}).get("schema")
+    if not isinstance(name, str):
+        return load_schema(DEFAULT_SCHEMA)
+    if name not in built_in_names():
+        raise SchemaError(f"the first record's schema {name!r} is not built in; give its file with --schema")
+    return load_schema(name)
+
+
+def refuse_inline_definitions(layout: str | None, definitions: bool) -> None:
+    if definitions and layout == "inline":
+        raise click.UsageError("--definitions needs the paper layout; the inline layout has no place for them")

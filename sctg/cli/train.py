@@ -1,0 +1,20 @@
+"""sctg-train"""
+
+import click
+
+from sctg.cli import options, train_generator, train_labeler
+
+EXAMPLE = "sctg-train labeler examples/labelled.jsonl -o my-labeler"
+
+
+@click.group("train", epilog=options.example_section(EXAMPLE), context_settings=options.SETTINGS)
+@options.version
+def command() -> None:
+    """Train a model and write it to a folder.
+
+    Training reads the whole input into memory. It reports the loss on stdout, one JSON line at a time.
+    """
+
+
+command.add_command(train_labeler.command)
+command.add_command(train_generator.command)

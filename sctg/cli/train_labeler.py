@@ -1,0 +1,50 @@
+"""sctg-train labeler"""
+
+from typing import Any
+
+import click
+
+from sctg.cli import options
+from sctg.cli.base import Job
+from sctg.cli.training_options import Defaults, TrainingRun, training_flags
+from sctg.labeling.corpus import read_labelled
+
+DEFAULTS = Defaults(
+    base="sentence-transformers/all-MiniLM-L6-v2",
+    rates={"frozen": 1e-3, "lora": 3e-4, "full": 3e-5},
+    epochs=7,
+    batch_size=8,
+    example="documents, or units with --no-neighbours",
+)
+
+
+@options.command("labeler", example="sctg-train labeler examples/labelled.jsonl -o my-labeler")
+@training_flags(DEFAULTS)
+@click.option(
+    "--neighbours/--no-neighbours",
+    default=True,
+    help="Read each unit with its title and neighbours, or alone as in the paper.",
+)
+@click.option("--readers", type=options.POSITIVE, metavar="N", default=4, help="Small networks that vote in the head.")
+@click.option(
+    "--head-learning-rate",
+    type=options.Number(min=0, min_open=True),
+    metavar="X",
+    default=1e-3,
+    help="The head's rate, when the encoder learns too.",
+)
+@options.reads_records
+def command(job: Job, neighbours: bool, readers: int, head_learning_rate: float, **flags: Any) -> None:
+    """Train a labeller on records whose units have roles.
+
+    It reads the whole input into memory, and reports the loss on stdout, one JSON line at a time.
+    """
+    run = TrainingRun(job, DEFAULTS, flags)
+    documents, validation = run.read(lambda record: read_labelled(record, run.schema, job.fields))
+
+    from sctg.labeling.training import HeadSettings, train_labeler
+
+    head = HeadSettings(neighbours, readers, head_learning_rate)
+    train_labeler(
+        documents, validation, run.schema, run.workspace, run.base, run.tuning, run.schedule, head, run.device, run.report
+    )

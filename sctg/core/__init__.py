@@ -1,0 +1,1 @@
+"""Records, streams, errors and schemas."""

@@ -1,0 +1,21 @@
+"""The failures that a user can put right. The command line shows each as one line."""
+
+
+class SctgError(Exception):
+    """A failure whose message names the cause."""
+
+
+class RecordError(SctgError):
+    """One record is unusable; the others may be fine."""
+
+
+class SchemaError(SctgError):
+    """A schema is missing or malformed."""
+
+
+class ModelError(SctgError):
+    """A model cannot be loaded, or does not suit the job."""
+
+
+class TrainingError(SctgError):
+    """Training cannot start or go on."""

@@ -1,0 +1,56 @@
+"""One record to and from one line of JSON."""
+
+import json
+from decimal import Decimal
+from typing import Any, NoReturn
+
+import simplejson
+
+from sctg.core.errors import RecordError
+from sctg.core.records import Record, describe_type
+
+# Legal inside a JSON string, but a line break to readers such as Python's splitlines.
+_LINE_BREAKS = ("\x85", "\u2028", "\u2029")
+
+
+def _exact_number(text: str) -> float | Decimal:
+    number = float(text)
+    return number if repr(number) == text or Decimal(repr(number)) == Decimal(text) else Decimal(text)
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise RecordError(f"not valid JSON: {name} is no JSON value; write null instead")
+
+
+_DECODER = json.JSONDecoder(parse_float=_exact_number, parse_constant=_refuse_constant)
+
+
+def decode_record(line: bytes) -> Record:
+    """Parse a line. A number that a float would change is read as a Decimal."""
+    try:
+        value = _DECODER.decode(line.decode("utf-8-sig").strip())
+    except UnicodeDecodeError as error:
+        raise RecordError(
+            f"not UTF-8 text (byte 0x{error.object[error.start]:02x}); "
+            "save the file as UTF-8, or unpack it if it is compressed"
+        ) from None
+    except json.JSONDecodeError as error:
+        if error.doc == "{":
+            raise RecordError("not valid JSON: a record must be on one line; convert with: jq -c . FILE") from None
+        raise RecordError(f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}") from None
+    except (ValueError, ArithmeticError):
+        raise RecordError("holds a number too large to read") from None
+    except RecursionError:
+        raise RecordError("nested too deeply to read") from None
+    if not isinstance(value, dict):
+        raise RecordError(f"not a JSON object but {describe_type(value)}")
+    return value
+
+
+def encode_record(record: Any) -> bytes:
+    """Return the record as UTF-8 that is one line to any reader, without the newline."""
+    text = simplejson.dumps(record, ensure_ascii=False, allow_nan=False, use_decimal=True)
+    for character in _LINE_BREAKS:
+        text = text.replace(character, f"\\u{ord(character):04x}")
+    # Half of a surrogate pair has no UTF-8 form, so it goes back out as the escape it came in as.
+    return text.encode("utf-8", "backslashreplace")

@@ -1,0 +1,105 @@
+"""Checked access to the keys of a record."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sctg.core.errors import RecordError
+
+Record = dict[str, Any]
+Unit = dict[str, Any]
+
+UNIT_KINDS = ("sentence", "paragraph")
+
+
+def describe_type(value: object) -> str:
+    if value is None:
+        return "null"
+    names = {bool: "true or false", str: "a string", list: "a list", dict: "an object"}
+    return names.get(type(value), "a number")
+
+
+def _wrong_type(key: str, value: object, wanted: str) -> RecordError:
+    return RecordError(f'"{key}" is {describe_type(value)}, not {wanted}')
+
+
+def string_at(holder: dict[str, Any], key: str, path: str = "") -> str:
+    if key not in holder:
+        raise RecordError(f'no "{path}{key}"')
+    value = holder[key]
+    if not isinstance(value, str):
+        raise _wrong_type(path + key, value, "a string")
+    return value
+
+
+def strings_at(record: Record, key: str) -> list[str]:
+    """Return a list of strings; a key that is absent or null gives an empty one."""
+    values = record.get(key)
+    if values is None:
+        return []
+    if not isinstance(values, list):
+        raise _wrong_type(key, values, "a list of strings")
+    for index, value in enumerate(values):
+        if not isinstance(value, str):
+            raise _wrong_type(f"{key}[{index}]", value, "a string")
+    return values
+
+
+@dataclass(frozen=True)
+class Fields:
+    """The keys that hold the title and the text. By default the title is `title`, else `headline`."""
+
+    title_key: str | None = None
+    text_key: str = "text"
+
+    def text(self, record: Record) -> str:
+        return string_at(record, self.text_key)
+
+    def title(self, record: Record, required: bool = False) -> str:
+        if self.title_key is not None and self.title_key not in record:
+            raise RecordError(f'no "{self.title_key}"')
+        keys = ("title", "headline") if self.title_key is None else (self.title_key,)
+        titles = (string_at(record, key) for key in keys if record.get(key) is not None)
+        title = next(titles, None)
+        if title is None and required:
+            raise RecordError(f'no "{keys[0]}" to write from; add one, or name its key with --title-field')
+        return title or next(titles, "")
+
+
+DEFAULT_FIELDS = Fields()
+
+
+def _checked_units(units: object, path: str) -> list[Unit]:
+    if not isinstance(units, list):
+        raise _wrong_type(path, units, "a list")
+    for index, unit in enumerate(units):
+        if not isinstance(unit, dict):
+            raise _wrong_type(f"{path}[{index}]", unit, 'an object with "text"')
+        string_at(unit, "text", f"{path}[{index}].")
+        for key in ("role", "planned"):
+            if unit.get(key) is not None:
+                string_at(unit, key, f"{path}[{index}].")
+    return units
+
+
+def units_of(record: Record) -> list[Unit]:
+    if record.get("units") is None:
+        raise RecordError('no "units"; run sctg-segment first')
+    return _checked_units(record["units"], "units")
+
+
+def generated_units_of(record: Record) -> list[Unit]:
+    generated = record.get("generated")
+    if generated is None:
+        raise RecordError('no "generated"; run sctg-generate first')
+    if not isinstance(generated, dict):
+        raise _wrong_type("generated", generated, "an object")
+    if "units" not in generated:
+        raise RecordError('no "generated.units"; run sctg-generate first')
+    return _checked_units(generated["units"], "generated.units")
+
+
+def roles_of(units: list[Unit], path: str = "units") -> list[str]:
+    for index, unit in enumerate(units):
+        if not unit.get("role"):
+            raise RecordError(f'no "role" in {path}[{index}]; run sctg-label first')
+    return [unit["role"] for unit in units]

@@ -1,0 +1,1 @@
+"""Write a document unit by unit to a plan."""

@@ -1,0 +1,106 @@
+"""Records or pairs to the token sequences that a generator trains on."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from sctg.instructions.inline import Outline, Window, unit_line
+from sctg.instructions.paper import fit_prompt
+from sctg.models.tokens import Codec
+
+IGNORED = -100
+
+
+@dataclass
+class CausalExample:
+    """`labels[i]` is the token that should follow `ids[i]`.
+
+    A token sees the earlier tokens of branch 0 and of its own branch. That is how `local` trains in one pass:
+    each tagged unit is a branch, and later units see only its untagged copy.
+    """
+
+    ids: list[int] = field(default_factory=list)
+    labels: list[int] = field(default_factory=list)
+    positions: list[int] = field(default_factory=list)
+    branches: list[int] = field(default_factory=list)
+    trunk: list[int] = field(default_factory=list)
+
+    @property
+    def tokens(self) -> int:
+        return len(self.ids)
+
+    @property
+    def targets(self) -> int:
+        return len(self.labels) - self.labels.count(IGNORED)
+
+    def extend(self, context: Sequence[int], completion: Sequence[int] = (), branch: int = 0) -> None:
+        added = [*context, *completion]
+        self.labels += [*[IGNORED] * (len(context) - 1), *completion, IGNORED] if added else []
+        self.ids += added
+        self.positions += range(len(self.trunk), len(self.trunk) + len(added))
+        self.branches += [branch] * len(added)
+        if branch == 0:
+            self.trunk += added
+
+
+@dataclass(frozen=True)
+class Seq2SeqExample:
+    ids: list[int]
+    labels: list[int]
+
+    @property
+    def tokens(self) -> int:
+        return len(self.ids) + len(self.labels)
+
+    @property
+    def targets(self) -> int:
+        return len(self.labels)
+
+
+GeneratorExample = CausalExample | Seq2SeqExample
+
+
+class ExampleMaker:
+    """Cuts long documents as generation does, so that training sees the prompts that generation will."""
+
+    def __init__(self, codec: Codec, max_unit_tokens: int, branching: bool) -> None:
+        self._codec, self._branching = codec, branching
+        self._max_unit_tokens = max_unit_tokens if codec.encoder_decoder else min(max_unit_tokens, codec.context // 2)
+
+    def paper(self, prompt: str, text: str) -> GeneratorExample:
+        completion = self._completion(f"{text.strip()}\n")
+        room = self._codec.prompt_room(len(completion))
+        return self._single(self._codec.prompt_ids(fit_prompt(prompt, self._codec.count, room)), completion)
+
+    def inline(self, outline: Outline, texts: Sequence[str], first: int = 0) -> Iterator[GeneratorExample]:
+        """Yield as few examples as the context allows for the units from `first` on."""
+        codec = self._codec
+        completions = [self._completion(unit_line(text)) for text in texts]
+        window = Window(outline, codec.count, codec.prompt_room(max(map(len, completions), default=0)))
+        local = outline.mode == "local"
+        example = CausalExample()
+        for index in range(first, len(texts)):
+            prompt = codec.prompt_ids(window.prompt(texts[:index]))
+            if codec.encoder_decoder or (local and not (self._branching and len(texts) - first > 1)):
+                yield self._single(prompt, completions[index])
+                continue
+            if prompt[: len(example.trunk)] != example.trunk or len(prompt) == len(example.trunk):
+                yield example
+                example = CausalExample()
+            request = len(prompt) - codec.count(outline.tags[index])
+            example.extend(prompt[len(example.trunk) : request])
+            example.extend(prompt[request:], completions[index], branch=index + 1 if local else 0)
+        if example.ids:
+            yield example
+
+    def _completion(self, text: str) -> list[int]:
+        """A unit that is too long loses its end mark with its tail, so the model never learns to stop there."""
+        if self._codec.encoder_decoder:
+            return [*self._codec.encode(text.strip()), *self._codec.suffix][: self._max_unit_tokens]
+        return list(self._codec.encode(text)[: self._max_unit_tokens])
+
+    def _single(self, prompt: list[int], completion: list[int]) -> GeneratorExample:
+        if self._codec.encoder_decoder:
+            return Seq2SeqExample(prompt, completion)
+        example = CausalExample()
+        example.extend(prompt, completion)
+        return example

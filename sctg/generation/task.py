@@ -1,0 +1,58 @@
+"""The generator's loss."""
+
+import inspect
+from collections.abc import Iterator, Sequence
+
+import torch
+from torch.nn.functional import cross_entropy
+from torch.nn.utils.rnn import pad_sequence
+
+from sctg.generation.examples import IGNORED, CausalExample, GeneratorExample
+from sctg.models.networks import Network
+
+# Padded tokens in one forward pass. A processor gains nothing from a bigger pass, and pays for the padding.
+_PASS_TOKENS = {"cpu": 512, "mps": 2048, "cuda": 8192}
+
+
+class GeneratorTask:
+    def __init__(self, network: Network, device: torch.device) -> None:
+        self.network = network.to(device)
+        self._device = device
+        bare = network.get_base_model() if hasattr(network, "get_base_model") else network
+        self._skips_logits = "logits_to_keep" in inspect.signature(bare.forward).parameters
+
+    def losses(self, batch: Sequence[GeneratorExample]) -> Iterator[torch.Tensor]:
+        waiting = sorted(batch, key=lambda example: example.tokens, reverse=True)
+        while waiting:
+            size = max(1, _PASS_TOKENS[self._device.type] // waiting[0].tokens)
+            part, waiting = waiting[:size], waiting[size:]
+            causal = [example for example in part if isinstance(example, CausalExample)]
+            logits, labels = self._causal(causal) if causal else self._seq2seq(part)
+            yield cross_entropy(logits.flatten(0, 1), labels.flatten(), ignore_index=IGNORED, reduction="sum")
+
+    def metrics(self, examples: Sequence[GeneratorExample]) -> dict[str, float]:
+        summed = sum(loss.item() for loss in self.losses(examples))
+        return {"loss": summed / sum(example.targets for example in examples)}
+
+    def _padded(self, rows: Sequence[Sequence[int]], value: int = 0) -> torch.Tensor:
+        return pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=value).to(self._device)
+
+    def _causal(self, part: Sequence[CausalExample]) -> tuple[torch.Tensor, torch.Tensor]:
+        # Padding is on the right, where no real token looks, so it needs no mask.
+        inputs = {"input_ids": self._padded([example.ids for example in part])}
+        labels = self._padded([example.labels for example in part], IGNORED)
+        if any(any(example.branches) for example in part):
+            branches = self._padded([example.branches for example in part])
+            visible = ((branches[:, None, :] == 0) | (branches[:, None, :] == branches[:, :, None])).tril()
+            inputs["attention_mask"] = torch.where(visible, 0.0, torch.finfo(torch.float32).min)[:, None]
+            inputs["position_ids"] = self._padded([example.positions for example in part])
+        if self._skips_logits:
+            inputs["logits_to_keep"] = (labels != IGNORED).any(0).nonzero()[:, 0]
+            labels = labels[:, inputs["logits_to_keep"]]
+        return self.network(**inputs, use_cache=False).logits, labels
+
+    def _seq2seq(self, part: Sequence[GeneratorExample]) -> tuple[torch.Tensor, torch.Tensor]:
+        labels = self._padded([example.labels for example in part], IGNORED)
+        ids = self._padded([example.ids for example in part])
+        mask = self._padded([[1] * len(example.ids) for example in part])
+        return self.network(input_ids=ids, attention_mask=mask, labels=labels, use_cache=False).logits, labels

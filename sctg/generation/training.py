@@ -1,0 +1,113 @@
+"""Train a generator."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from itertools import cycle
+
+import torch
+
+from sctg.core.errors import RecordError, TrainingError
+from sctg.core.schema import Schema
+from sctg.generation.corpus import Document, Pair
+from sctg.generation.examples import ExampleMaker, GeneratorExample
+from sctg.generation.task import GeneratorTask
+from sctg.instructions.document import DEFAULT_CONTEXT, MODES
+from sctg.instructions.inline import Outline
+from sctg.instructions.pairs import read_inline_pair
+from sctg.instructions.paper import has_definition, paper_prompt
+from sctg.models.devices import choose_device
+from sctg.models.folder import ModelFolder, read_folder
+from sctg.models.networks import load_for_training, save_network
+from sctg.models.settings import Schedule, Tuning
+from sctg.models.tokens import Codec
+from sctg.models.training import Report, fingerprint, train
+from sctg.models.workspace import Workspace
+
+Items = Sequence[Pair | Document]
+
+
+@dataclass(frozen=True)
+class PromptSettings:
+    """Records take `modes` in turn; pairs have their own. With no `layout`, a causal model learns `inline`."""
+
+    layout: str | None = None
+    modes: tuple[str, ...] = MODES
+    definitions: bool = False
+    unit: str = "sentence"
+    context: int = DEFAULT_CONTEXT
+    max_unit_tokens: int = 256
+
+
+def train_generator(
+    items: Items,
+    validation: Items,
+    schema: Schema,
+    workspace: Workspace,
+    base: str,
+    tuning: Tuning,
+    schedule: Schedule,
+    prompts: PromptSettings,
+    device: str = "auto",
+    report: Report | None = None,
+) -> ModelFolder:
+    workspace.check()
+    where = choose_device(device)
+    torch.manual_seed(schedule.seed)
+    network, tokenizer, source = load_for_training(base, tuning, writes_text=True)
+    codec = Codec(network, tokenizer, prompts.context)
+    layout = prompts.layout or ("paper" if codec.encoder_decoder or prompts.definitions else "inline")
+    maker = ExampleMaker(codec, prompts.max_unit_tokens, branching=network.is_backend_compatible())
+    learned = list(_examples(items, maker, layout, prompts, "training"))
+    if not learned:
+        raise TrainingError("the input has no unit with a role to learn from")
+    held_out = [example for _, example in _examples(validation, maker, layout, prompts, "validation")]
+
+    identity = fingerprint(items, base, tuning, prompts)
+    examples = [example for _, example in learned]
+    figures = train(GeneratorTask(network, where), examples, held_out, schedule, workspace, identity, report)
+
+    modes = tuple(mode for mode in MODES if any(mode == seen for seen, _ in learned))
+    definitions = prompts.definitions or any(isinstance(item, Pair) and has_definition(item.prompt) for item in items)
+    with workspace.finishing() as path:
+        save_network(network, tokenizer, tuning.method, path)
+        ModelFolder(
+            path=path,
+            name=workspace.model_name,
+            kind="generator",
+            schema=schema,
+            base=source,
+            tuning=tuning.method,
+            layout=layout,
+            modes=modes,
+            unit=prompts.unit,
+            settings={"context": codec.context, "definitions": definitions},
+            training={**workspace.provenance, "records": len(items), **asdict(schedule), **figures},
+        ).write()
+    return read_folder(workspace.path)
+
+
+def _examples(
+    items: Items, maker: ExampleMaker, layout: str, prompts: PromptSettings, split: str
+) -> Iterator[tuple[str, GeneratorExample]]:
+    modes = cycle(prompts.modes)
+    for number, item in enumerate(items, 1):
+        mode = item.mode if isinstance(item, Pair) else next(modes)
+        try:
+            yield from ((mode, example) for example in _item_examples(item, mode, maker, layout, prompts))
+        except RecordError as error:
+            raise TrainingError(f"{split} record {number}: {error}") from None
+
+
+def _item_examples(
+    item: Pair | Document, mode: str, maker: ExampleMaker, layout: str, prompts: PromptSettings
+) -> Iterator[GeneratorExample]:
+    if isinstance(item, Pair):
+        if layout == "paper":
+            yield maker.paper(item.prompt, item.completion)
+        else:
+            yield from maker.inline(*read_inline_pair(item.prompt, item.completion, mode))
+    elif layout == "paper":
+        for index, text in enumerate(item.texts):
+            yield maker.paper(paper_prompt(item.brief, item.texts[:index], mode, prompts.definitions, prompts.unit), text)
+    else:
+        yield from maker.inline(Outline.of(item.brief, mode), item.texts)

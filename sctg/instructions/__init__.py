@@ -1,0 +1,1 @@
+"""The prompt layouts, and training pairs in them."""

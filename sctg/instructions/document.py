@@ -1,0 +1,62 @@
+"""What a prompt is made from, with the user's text made harmless."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from sctg.core.records import DEFAULT_FIELDS, Fields, Record, roles_of, strings_at, units_of
+from sctg.core.schema import NO_ROLE, Role, Schema
+from sctg.core.text import one_line
+
+MODES = ("local", "past", "full")
+LAYOUTS = ("paper", "inline")
+DEFAULT_CONTEXT = 1024
+
+TAG = re.compile(r"\[[^\[\]\n]+\]")
+_SPECIAL_TOKENS = r"<\|[^|<>]{1,40}\|>|</?(?:s|pad|unk|bos|eos|mask|extra_id_\d+|(?:start|end)_of_turn)>"
+
+
+def tag(role: Role) -> str:
+    """Square brackets, because T5's tokenizer has no "<"."""
+    return f"[{role.label}]"
+
+
+@cache
+def markup_pattern(schema: Schema) -> re.Pattern[str]:
+    """Match whatever a model could take for a role tag or a special token."""
+    labels = "|".join(re.escape(name) for role in schema.roles for name in (role.label, role.id))
+    return re.compile(rf"[\[<] ?(?:{labels}) ?[\]>]|{_SPECIAL_TOKENS}", re.IGNORECASE)
+
+
+def as_text(text: str, schema: Schema) -> str:
+    """Put the text on one line, with round brackets on anything that looks like a tag."""
+    return markup_pattern(schema).sub(lambda found: f"({found[0][1:-1]})", one_line(text))
+
+
+@dataclass(frozen=True)
+class Brief:
+    """All that the model is told about a document. It holds none of the document's own text."""
+
+    schema: Schema
+    title: str
+    ingredients: tuple[str, ...]
+    plan: tuple[Role, ...]
+
+    def ingredients_line(self) -> str:
+        return f"Ingredients: {'; '.join(self.ingredients)}\n" if self.ingredients else ""
+
+
+def make_brief(record: Record, schema: Schema, plan: list[Role], fields: Fields = DEFAULT_FIELDS) -> Brief:
+    schema.check_record(record)
+    title = as_text(fields.title(record, required=True), schema)
+    ingredients = tuple(as_text(ingredient, schema) for ingredient in strings_at(record, "ingredients"))
+    return Brief(schema, title, ingredients, tuple(plan))
+
+
+def labelled_document(record: Record, schema: Schema, fields: Fields = DEFAULT_FIELDS) -> tuple[Brief, list[str]]:
+    """Return the brief that a labelled record fulfils, and the text of each planned unit."""
+    schema.check_record(record)
+    units = units_of(record)
+    texts = (as_text(unit["text"], schema) for unit in units)
+    kept = [(role, text) for role, text in zip(roles_of(units), texts, strict=True) if role != NO_ROLE and text]
+    return make_brief(record, schema, schema.plan(role for role, _ in kept), fields), [text for _, text in kept]

@@ -1,0 +1,1 @@
+"""Give each unit its discourse role."""

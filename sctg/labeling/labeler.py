@@ -1,0 +1,88 @@
+"""A trained labeller."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from safetensors.torch import load_file
+
+from sctg.core.text import one_line
+from sctg.labeling.encoder import SentenceEncoder
+from sctg.labeling.head import RoleHead
+from sctg.models.devices import choose_device
+from sctg.models.folder import ModelFolder
+from sctg.models.networks import Network, Tokenizer, load_network, loading
+
+HEAD_FILE = "head.safetensors"
+_RANKING_CONTEXT = 32
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What it takes to build a labeller's network again."""
+
+    classes: list[str]
+    cues: list[str]
+    readers: int
+    neighbours: bool
+
+
+class LabelerNetwork(torch.nn.Module):
+    def __init__(self, network: Network, tokenizer: Tokenizer, shape: Shape) -> None:
+        super().__init__()
+        self.encoder = SentenceEncoder(network, tokenizer, shape.cues)
+        self.head = RoleHead(
+            self.encoder.hidden_size, len(shape.cues), len(shape.classes), shape.readers, shape.neighbours
+        )
+
+    def count_tokens(self, texts: Sequence[str]) -> int:
+        return sum(map(len, self.encoder.token_ids([one_line(text) for text in texts])))
+
+    def vectors(self, documents: Sequence[Sequence[str]], batch_size: int = 32) -> list[torch.Tensor]:
+        """Encode documents, each its title and then its units, in shared batches."""
+        rows: torch.Tensor = self.encoder([one_line(text) for texts in documents for text in texts], batch_size)
+        return list(torch.split(rows, [len(texts) for texts in documents]))
+
+
+class Labeler:
+    def __init__(self, folder: ModelFolder, device: str = "auto", batch_size: int = 32) -> None:
+        folder.require("labeler")
+        self.name, self.schema, self.batch_size = folder.name, folder.schema, batch_size
+        where = choose_device(device)
+        with loading(folder.path):
+            shape = Shape(**folder.settings)
+            self._network = LabelerNetwork(*load_network(folder, writes_text=False), shape)
+            self._network.head.load_state_dict(load_file(folder.path / HEAD_FILE))
+        self._network.to(where).eval()
+        self._classes = shape.classes
+
+    @torch.inference_mode()
+    def predict(self, documents: Sequence[tuple[str, Sequence[str]]]) -> list[list[tuple[str, float]]]:
+        """For each title and its units, of which there is at least one, return each unit's role and probability."""
+        predictions = []
+        for vectors in self._network.vectors([[title, *texts] for title, texts in documents], self.batch_size):
+            chances, columns = self._network.head.probabilities([vectors]).max(1)
+            predictions.append([(self._classes[c], p) for c, p in zip(columns.tolist(), chances.tolist(), strict=True)])
+        return predictions
+
+    def follow(self, title: str) -> "Follower":
+        return Follower(self._network, self._classes, title)
+
+
+class Follower:
+    """Reads one document as it is written, and says how well each candidate for the next unit fits a role."""
+
+    def __init__(self, network: LabelerNetwork, classes: list[str], title: str) -> None:
+        self._network, self._classes, self._title = network, classes, title
+        self._vectors: dict[str, torch.Tensor] = {}
+
+    @torch.inference_mode()
+    def fit(self, written: Sequence[str], candidates: Sequence[str], role: str) -> list[float]:
+        earlier = [self._title, *written[:1], *written[1:][-_RANKING_CONTEXT:]]
+        wanted = dict.fromkeys([*earlier, *candidates])
+        if missing := [text for text in wanted if text not in self._vectors]:
+            self._vectors |= zip(missing, self._network.vectors([missing])[0], strict=True)
+        self._vectors = {text: self._vectors[text] for text in wanted}
+        documents = [torch.stack([self._vectors[text] for text in (*earlier, last)]) for last in candidates]
+        chances = self._network.head.probabilities(documents).view(len(candidates), len(earlier), -1)
+        return chances[:, -1, self._classes.index(role)].tolist()

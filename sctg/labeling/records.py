@@ -1,0 +1,91 @@
+"""Label the units of records."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from sctg.core.errors import RecordError
+from sctg.core.records import DEFAULT_FIELDS, Fields, Record, Unit, generated_units_of, units_of
+from sctg.core.schema import Schema
+from sctg.core.streams import at_hand, attempt, raise_errors
+
+# Sentences are sorted by length before they are batched, so a wider pool wastes less on padding.
+_POOL_BATCHES = 16
+
+
+class RoleModel(Protocol):
+    name: str
+    schema: Schema
+    batch_size: int
+
+    def predict(self, documents: Sequence[tuple[str, Sequence[str]]]) -> list[list[tuple[str, float]]]: ...
+
+
+@dataclass(frozen=True)
+class _Job:
+    """A copy of a record, and those parts of it (itself, its `generated`) whose units need labels."""
+
+    record: Record
+    title: str
+    parts: list[Record]
+
+
+def unit_lists(record: Record) -> dict[str, list[Unit]]:
+    """Return the record's own units and its generated ones, whichever it has."""
+    found = {}
+    if record.get("generated") is not None:
+        found["generated"] = generated_units_of(record)
+    if not found or record.get("units") is not None:
+        found["own"] = units_of(record)
+    return found
+
+
+def label(
+    records: Iterable[Record], model: RoleModel, relabel: bool = False, fields: Fields = DEFAULT_FIELDS
+) -> Iterator[Record]:
+    """Give a role and a confidence to each unit that has none, or with `relabel` to all."""
+    return raise_errors(label_outcomes(records, model, relabel, fields))
+
+
+def label_outcomes(
+    records: Iterable[Record], model: RoleModel, relabel: bool = False, fields: Fields = DEFAULT_FIELDS
+) -> Iterator[Record | RecordError]:
+    """Like `label`, but a bad record yields its error."""
+    pool: list[_Job | RecordError] = []
+    size = 0
+    for record in records:
+        job = attempt(lambda record: _prepare(record, model.schema, relabel, fields), record)
+        pool.append(job)
+        size += 1 if isinstance(job, RecordError) else 1 + sum(len(part["units"]) for part in job.parts)
+        if size >= model.batch_size * _POOL_BATCHES or model.batch_size == 1 or not at_hand(records):
+            yield from _finish(pool, model, relabel)
+            pool, size = [], 0
+    yield from _finish(pool, model, relabel)
+
+
+def _prepare(record: Record, schema: Schema, relabel: bool, fields: Fields) -> _Job:
+    schema.check_record(record)
+    copy, parts = {**record, "schema": schema.name}, []
+    for owner, units in unit_lists(record).items():
+        if any(relabel or not unit.get("role") for unit in units):
+            if owner == "generated":
+                copy["generated"] = dict(record["generated"])
+            parts.append(copy["generated"] if owner == "generated" else copy)
+    return _Job(copy, fields.title(record), parts)
+
+
+def _finish(pool: list[_Job | RecordError], model: RoleModel, relabel: bool) -> Iterator[Record | RecordError]:
+    parts = [(job.title, part) for job in pool if isinstance(job, _Job) for part in job.parts]
+    documents = [(title, [unit["text"] for unit in part["units"]]) for title, part in parts]
+    for (_, part), roles in zip(parts, model.predict(documents) if parts else [], strict=True):
+        part["units"] = [_labelled(unit, *role, relabel) for unit, role in zip(part["units"], roles, strict=True)]
+        part["labeler"] = model.name
+    return (job.record if isinstance(job, _Job) else job for job in pool)
+
+
+def _labelled(unit: Unit, role: str, confidence: float, relabel: bool) -> Unit:
+    if unit.get("role") and not relabel:
+        return unit
+    # After a second relabelling, `gold` still holds the first role.
+    gold = {"gold": unit["role"]} if unit.get("role") and not unit.get("gold") else {}
+    return {**unit, **gold, "role": role, "confidence": round(confidence, 3)}

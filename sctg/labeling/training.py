@@ -1,0 +1,151 @@
+"""Train a labeller."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+
+import torch
+from sklearn.metrics import f1_score
+from torch.nn.functional import cross_entropy, nll_loss
+from tqdm import tqdm
+
+from sctg.core.errors import TrainingError
+from sctg.core.schema import NO_ROLE, Schema
+from sctg.labeling.corpus import LabelledDocument
+from sctg.labeling.cues import common_cues
+from sctg.labeling.labeler import HEAD_FILE, LabelerNetwork, Shape
+from sctg.models.devices import choose_device
+from sctg.models.folder import ModelFolder, read_folder
+from sctg.models.networks import load_for_training, save_halved, save_network
+from sctg.models.settings import Schedule, Tuning
+from sctg.models.training import Report, fingerprint, train
+from sctg.models.workspace import Workspace
+
+_IGNORED = -100
+_SMOOTHING = 0.1
+_ENCODED_TOGETHER = 32
+# A ranker reads unfinished documents, so some are cut short in training.
+_CUT_SHARE = 0.2
+
+
+@dataclass(frozen=True)
+class HeadSettings:
+    """Without `neighbours`, each unit is classified alone and is an example of its own, as in the paper."""
+
+    neighbours: bool = True
+    readers: int = 4
+    learning_rate: float = 1e-3
+
+
+@dataclass
+class _Example:
+    texts: list[str]
+    labels: torch.Tensor
+    tokens: int
+    targets: int
+    vectors: torch.Tensor | None = None
+
+
+class _Task:
+    def __init__(self, network: LabelerNetwork, device: torch.device) -> None:
+        self.network, self._device = network.to(device), device
+
+    def _vectors(self, batch: Sequence[_Example]) -> list[torch.Tensor]:
+        kept = [example.vectors.to(self._device) for example in batch if example.vectors is not None]
+        return kept if len(kept) == len(batch) else self.network.vectors([example.texts for example in batch])
+
+    def losses(self, batch: Sequence[_Example]) -> Iterator[torch.Tensor]:
+        draws = torch.rand(len(batch), 2).tolist()
+        ends = [
+            1 + int(place * len(example.labels)) if chance < _CUT_SHARE else len(example.labels)
+            for example, (chance, place) in zip(batch, draws, strict=True)
+        ]
+        logits = self.network.head([rows[: end + 1] for rows, end in zip(self._vectors(batch), ends, strict=True)])
+        labels = torch.cat([example.labels[:end] for example, end in zip(batch, ends, strict=True)]).to(self._device)
+        summed = cross_entropy(logits.flatten(0, 1), labels.repeat(len(logits)), reduction="sum", label_smoothing=_SMOOTHING)
+        scored = (labels != _IGNORED).sum().clamp(min=1) * len(logits)
+        yield summed / scored * sum(example.targets for example in batch)
+
+    def metrics(self, examples: Sequence[_Example]) -> dict[str, float]:
+        chances = torch.cat([self.network.head.probabilities(self._vectors(part)).cpu() for part in _parts(examples)])
+        labels = torch.cat([example.labels for example in examples])
+        chances, labels = chances[labels != _IGNORED], labels[labels != _IGNORED]
+        return {
+            "loss": nll_loss(chances.log(), labels).item(),
+            "accuracy": (chances.argmax(1) == labels).float().mean().item(),
+            "macro_f1": float(f1_score(labels.tolist(), chances.argmax(1).tolist(), average="macro", zero_division=0)),
+        }
+
+
+def train_labeler(
+    documents: Sequence[LabelledDocument],
+    validation: Sequence[LabelledDocument],
+    schema: Schema,
+    workspace: Workspace,
+    base: str,
+    tuning: Tuning,
+    schedule: Schedule,
+    head: HeadSettings,
+    device: str = "auto",
+    report: Report | None = None,
+) -> ModelFolder:
+    workspace.check()
+    if not any(any(document.roles) for document in documents):
+        raise TrainingError("the input has no unit with a role to learn from")
+    where = choose_device(device)
+    torch.manual_seed(schedule.seed)
+    encoder, tokenizer, source = load_for_training(base, tuning, writes_text=False)
+    has_none = any(NO_ROLE in document.roles for document in (*documents, *validation))
+    classes = [*schema.role_ids, NO_ROLE] if has_none else schema.role_ids
+    shape = Shape(classes, common_cues(document.texts for document in documents), head.readers, head.neighbours)
+    network = LabelerNetwork(encoder, tokenizer, shape)
+    task = _Task(network, where)
+
+    examples, held_out = (list(_examples(part, network, shape)) for part in (documents, validation))
+    _standardise(network, examples, held_out, frozen=tuning.method == "frozen")
+    identity = fingerprint(documents, base, tuning, head)
+    rates = {} if tuning.method == "frozen" else {"head.": head.learning_rate}
+    figures = train(task, examples, held_out, schedule, workspace, identity, report, rates)
+
+    with workspace.finishing() as path:
+        save_network(encoder, tokenizer, tuning.method, path)
+        save_halved(network.head.state_dict(), path / HEAD_FILE)
+        ModelFolder(
+            path=path,
+            name=workspace.model_name,
+            kind="labeler",
+            schema=schema,
+            base=source,
+            tuning=tuning.method,
+            settings=asdict(shape),
+            training={**workspace.provenance, "records": len(documents), **asdict(schedule), **figures},
+        ).write()
+    return read_folder(workspace.path)
+
+
+def _examples(documents: Sequence[LabelledDocument], network: LabelerNetwork, shape: Shape) -> Iterator[_Example]:
+    for document in documents:
+        labels = [shape.classes.index(role) if role else _IGNORED for role in document.roles]
+        groups = [([document.title, *document.texts], labels)]
+        if not shape.neighbours:
+            groups = [(["", text], [label]) for text, label in zip(document.texts, labels, strict=True)]
+        for texts, group in groups:
+            if targets := len(group) - group.count(_IGNORED):
+                yield _Example(texts, torch.tensor(group), network.count_tokens(texts), targets)
+
+
+def _parts(examples: Sequence[_Example]) -> list[Sequence[_Example]]:
+    return [examples[start : start + _ENCODED_TOGETHER] for start in range(0, len(examples), _ENCODED_TOGETHER)]
+
+
+@torch.no_grad()
+def _standardise(network: LabelerNetwork, examples: list[_Example], held_out: list[_Example], frozen: bool) -> None:
+    """Scale the head's input on the training text. A frozen encoder's vectors are kept for every epoch."""
+    network.eval()
+    if not frozen:
+        sample = examples[:: max(1, len(examples) // _ENCODED_TOGETHER)]
+        network.head.standardise_on(torch.cat(network.vectors([example.texts for example in sample])))
+        return
+    for part in tqdm(_parts(examples + held_out), desc="encoding", unit="batch", disable=None, leave=False):
+        for example, vectors in zip(part, network.vectors([example.texts for example in part]), strict=True):
+            example.vectors = vectors.cpu()
+    network.head.standardise_on(torch.cat([example.vectors for example in examples if example.vectors is not None]))

@@ -1,0 +1,1 @@
+"""Model folders, devices, the training loop and the shipped models."""

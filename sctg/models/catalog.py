@@ -1,0 +1,66 @@
+"""Find a model by name or path, among those that ship and the user's own."""
+
+from pathlib import Path
+
+from sctg.core.errors import ModelError
+from sctg.core.records import Record
+from sctg.core.schema import Schema
+from sctg.models.folder import DESCRIPTION_FILE, ModelFolder, is_model_folder, read_folder
+
+SHIPPED = Path(__file__).parent / "shipped"
+CHECKPOINT_FILE = "checkpoint.safetensors"
+
+
+def shipped_models() -> list[ModelFolder]:
+    return [read_folder(path) for path in sorted(SHIPPED.iterdir()) if is_model_folder(path)]
+
+
+def describe(folder: ModelFolder) -> Record:
+    return {
+        "name": folder.name,
+        "kind": folder.kind,
+        "schema": folder.schema.name,
+        "base": folder.base,
+        "default": folder.name == _default_name(folder.kind, folder.schema),
+        "path": str(folder.path),
+    }
+
+
+def find_folder(name: str) -> ModelFolder | None:
+    """Return the sctg model of that path or shipped name. None means a plain transformers model."""
+    if (Path(name) / CHECKPOINT_FILE).exists():
+        raise ModelError(f"{name} holds unfinished training; go on with sctg-train --resume")
+    if is_model_folder(Path(name)):
+        return read_folder(Path(name))
+    return next((folder for folder in shipped_models() if folder.name == name), None)
+
+
+def _default_name(kind: str, schema: Schema) -> str:
+    return f"{schema.name}-{kind}"
+
+
+def default_folder(kind: str, schema: Schema) -> ModelFolder | None:
+    """Return the shipped default, if there is one for a schema of this name with these roles."""
+    for folder in shipped_models():
+        if folder.name == _default_name(kind, schema) and set(folder.schema.role_ids) == set(schema.role_ids):
+            return folder
+    return None
+
+
+def require_default(kind: str, schema: Schema) -> ModelFolder:
+    folder = default_folder(kind, schema)
+    if folder is None:
+        raise ModelError(
+            f"no {kind} ships for the schema {schema.name} with these roles; "
+            f"give --model, or make one with: sctg-train {kind}"
+        )
+    return folder
+
+
+def require_folder(name: str, kind: str) -> ModelFolder:
+    folder = find_folder(name)
+    if folder is None:
+        shipped = ", ".join(model.name for model in shipped_models() if model.kind == kind)
+        raise ModelError(f"no {kind} {name!r}; give a folder with {DESCRIPTION_FILE} from sctg-train, or: {shipped}")
+    folder.require(kind)
+    return folder

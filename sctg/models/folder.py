@@ -1,0 +1,73 @@
+"""A model folder and its description. It holds JSON, text and safetensors only."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from sctg.core.errors import ModelError
+from sctg.core.schema import Schema, schema_from_table
+
+FORMAT_VERSION = 1
+DESCRIPTION_FILE = "sctg.json"
+
+
+@dataclass(frozen=True)
+class ModelFolder:
+    """`tuning` says where the network is: `frozen` is the base, `lora` an adapter over it, `full` the folder."""
+
+    path: Path
+    name: str
+    kind: str
+    schema: Schema
+    base: str | None
+    tuning: str | None
+    layout: str | None = None
+    modes: tuple[str, ...] = ()
+    unit: str = "sentence"
+    settings: dict[str, Any] = field(default_factory=dict)
+    training: dict[str, Any] = field(default_factory=dict)
+
+    def write(self) -> None:
+        description = {"format_version": FORMAT_VERSION, **vars(self), "schema": self.schema.as_table()}
+        del description["path"]
+        (self.path / DESCRIPTION_FILE).write_text(json.dumps(description, indent=2) + "\n", encoding="utf-8")
+        (self.path / "README.md").write_text(self._card(), encoding="utf-8")
+
+    def require(self, kind: str, schema: Schema | None = None) -> None:
+        if self.kind != kind:
+            raise ModelError(f"{self.name} is a {self.kind}, not a {kind}")
+        if schema is not None and (schema.name, set(schema.role_ids)) != (self.schema.name, set(self.schema.role_ids)):
+            raise ModelError(
+                f"{self.name} was trained for the schema {self.schema.name} ({', '.join(self.schema.role_ids)}), "
+                f"not for {schema.name} ({', '.join(schema.role_ids)})"
+            )
+
+    def _card(self) -> str:
+        facts = "".join(f"- {key.replace('_', ' ')}: `{value}`\n" for key, value in self.training.items())
+        return (
+            f"# {self.name}\n\nAn sctg {self.kind} for the schema `{self.schema.name}`, "
+            f"over `{self.base}` (tuning: {self.tuning}).\n\n{facts}"
+        )
+
+
+def is_model_folder(path: Path) -> bool:
+    return (path / DESCRIPTION_FILE).is_file()
+
+
+def read_folder(path: Path) -> ModelFolder:
+    source = path / DESCRIPTION_FILE
+    try:
+        description = json.loads(source.read_text(encoding="utf-8-sig"))
+        version = description["format_version"]
+        if version > FORMAT_VERSION:
+            raise ModelError(f"{path} has format version {version}, and this sctg reads {FORMAT_VERSION}; upgrade sctg")
+        known = {key: value for key, value in description.items() if key in ModelFolder.__dataclass_fields__}
+        known |= {
+            "path": path,
+            "schema": schema_from_table(description["schema"], str(source)),
+            "modes": tuple(description["modes"]),
+        }
+        return ModelFolder(**known)
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise ModelError(f"{source} is damaged ({type(error).__name__}: {error})") from None

@@ -1,0 +1,131 @@
+"""Load, adapt and save the transformers network inside a model."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import save_file
+from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers.pytorch_utils import Conv1D
+
+from sctg.core.errors import ModelError, SctgError
+from sctg.models.catalog import find_folder
+from sctg.models.folder import ModelFolder
+from sctg.models.settings import Tuning
+
+# Networks and tokenizers come from transformers' Auto classes, which have no common static type.
+Network = Any
+Tokenizer = Any
+
+
+@contextmanager
+def loading(name: object) -> Iterator[None]:
+    """Turn whatever the hub, transformers or safetensors raise into one line."""
+    try:
+        yield
+    except SctgError:
+        raise
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise ModelError(f"cannot load the model {name}: {cause}") from error
+
+
+def weights_source(model: ModelFolder | str) -> str:
+    """Return the hub id or the folder that holds the full weights and the tokenizer."""
+    if isinstance(model, str):
+        return str(Path(model).resolve()) if Path(model).is_dir() else model
+    return str(model.path.resolve()) if model.tuning == "full" else str(model.base)
+
+
+def _load_pretrained(model: ModelFolder | str, writes_text: bool) -> tuple[Network, Tokenizer]:
+    source = weights_source(model)
+    if Path(source).is_absolute() and not Path(source).is_dir():
+        raise ModelError(f"cannot load the model {source}: no such folder")
+    with loading(source):
+        config = AutoConfig.from_pretrained(source, trust_remote_code=False)
+        auto_class: Any = AutoModel
+        if writes_text:
+            auto_class = AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
+            if any(name.endswith(("MaskedLM", "BertModel", "Classification")) for name in config.architectures or ()):
+                raise ModelError(f"{source} is an encoder, and cannot write text")
+        network = auto_class.from_pretrained(source, dtype=torch.float32, trust_remote_code=False, use_safetensors=True)
+        if not writes_text and config.is_encoder_decoder:
+            network = network.get_encoder()
+        return network, AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+
+
+def _with_adapter(network: Network, folder: ModelFolder, trainable: bool) -> Network:
+    from peft import PeftModel  # Slow to import, and a frozen encoder does not need it.
+
+    # Without this file peft would try a pickle, and then the hub.
+    if not (folder.path / "adapter_model.safetensors").is_file():
+        raise ModelError(f"{folder.path} has no adapter_model.safetensors")
+    with loading(folder.path):
+        return PeftModel.from_pretrained(network, str(folder.path), is_trainable=trainable)
+
+
+def load_network(model: ModelFolder | str, writes_text: bool) -> tuple[Network, Tokenizer]:
+    """Load for inference, with any adapter merged in."""
+    network, tokenizer = _load_pretrained(model, writes_text)
+    if isinstance(model, ModelFolder) and model.tuning == "lora":
+        network = _with_adapter(network, model, trainable=False).merge_and_unload()
+    return network.eval(), tokenizer
+
+
+def load_for_training(base: str, tuning: Tuning, writes_text: bool) -> tuple[Network, Tokenizer, str]:
+    """Return the network with its trainable part set up, its tokenizer, and the source of its full weights.
+
+    A base that is itself an sctg adapter goes on from that adapter's weights.
+    """
+    start = find_folder(base) or base
+    network, tokenizer = _load_pretrained(start, writes_text)
+    if isinstance(start, ModelFolder) and start.tuning == "lora":
+        if tuning.method == "frozen":
+            raise ModelError(f"{base} is an adapter; go on from it with --tune lora or --tune full")
+        network = _with_adapter(network, start, trainable=True)
+        if tuning.method == "full":
+            network = network.merge_and_unload()
+    elif tuning.method == "lora":
+        network = _add_adapter(network, tuning)
+    if tuning.method != "lora":
+        network.requires_grad_(tuning.method == "full")
+    return network, tokenizer, weights_source(start)
+
+
+def _add_adapter(network: Network, tuning: Tuning) -> Network:
+    from peft import LoraConfig, get_peft_model
+
+    targets: dict[str, torch.nn.Module] = {}
+    for stack_name, stack in network.named_modules():
+        inside_a_stack = any(part.isdigit() for part in stack_name.split("."))
+        if isinstance(stack, torch.nn.ModuleList) and not inside_a_stack:
+            for number, layer in list(enumerate(stack))[-tuning.layers :]:
+                modules = layer.named_modules(prefix=f"{stack_name}.{number}")
+                targets |= {name: module for name, module in modules if isinstance(module, torch.nn.Linear | Conv1D)}
+    config = LoraConfig(
+        r=tuning.rank,
+        lora_alpha=2 * tuning.rank,
+        target_modules=list(targets),
+        fan_in_fan_out=any(isinstance(module, Conv1D) for module in targets.values()),
+    )
+    return get_peft_model(network, config)
+
+
+def save_network(network: Network, tokenizer: Tokenizer, method: str, path: Path) -> None:
+    if method == "full":
+        network.save_pretrained(path)
+        tokenizer.save_pretrained(path)
+    elif method == "lora":
+        from peft import get_peft_model_state_dict
+
+        save_halved(get_peft_model_state_dict(network, save_embedding_layers=False), path / "adapter_model.safetensors")
+        config = network.peft_config["default"].to_dict()
+        (path / "adapter_config.json").write_text(json.dumps(config, indent=2, default=sorted) + "\n", encoding="utf-8")
+
+
+def save_halved(weights: dict[str, torch.Tensor], path: Path) -> None:
+    """Store in 16 bits. Heads and adapters are read back into 32."""
+    save_file({name: tensor.detach().cpu().half().contiguous() for name, tensor in weights.items()}, path)

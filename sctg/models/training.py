@@ -1,0 +1,209 @@
+"""The training loop that every neural model shares. A resumed run ends where an unbroken one would."""
+
+import hashlib
+import json
+import math
+import random
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Protocol, TypeVar
+
+import torch
+from safetensors import safe_open
+from safetensors.torch import load_file, save_file
+from tqdm import tqdm
+
+from sctg.core.errors import TrainingError
+from sctg.core.records import Record
+from sctg.models.networks import loading
+from sctg.models.settings import Schedule
+from sctg.models.workspace import Workspace
+
+Report = Callable[[Record], None]
+_WARM_UP_SHARE = 0.05
+_DECAY_SHARE = 0.5
+
+
+class Example(Protocol):
+    @property
+    def tokens(self) -> int:
+        """How many tokens the network reads."""
+
+    @property
+    def targets(self) -> int:
+        """How many predictions the loss is summed over."""
+
+
+ExampleType = TypeVar("ExampleType", bound=Example, contravariant=True)
+
+
+class Task(Protocol[ExampleType]):
+    network: Any
+
+    def losses(self, batch: Sequence[ExampleType]) -> Iterator[torch.Tensor]:
+        """Yield the summed loss of each part of the batch, so that one part is in memory at a time."""
+
+    def metrics(self, examples: Sequence[ExampleType]) -> dict[str, float]:
+        """Return validation figures, the mean `loss` among them."""
+
+
+def fingerprint(*inputs: object) -> str:
+    """Identify the data and settings that a checkpoint belongs to."""
+    return hashlib.sha256(ascii(inputs).encode()).hexdigest()
+
+
+def train(
+    task: Task[ExampleType],
+    examples: Sequence[ExampleType],
+    validation: Sequence[ExampleType],
+    schedule: Schedule,
+    workspace: Workspace,
+    identity: str,
+    report: Report | None = None,
+    rates: Mapping[str, float] | None = None,
+) -> Record:
+    """Train `task.network` in place, and return the figures of the last step.
+
+    `rates` gives another learning rate to the weights whose names begin with a key.
+    """
+    total = schedule.steps or schedule.epochs * math.ceil(len(examples) / schedule.batch_size)
+    # A run may be made longer or shorter when it is resumed.
+    identity = fingerprint(identity, replace(schedule, epochs=0, steps=0, report_every=0, checkpoint_every=0))
+    weights = {name: weight for name, weight in task.network.named_parameters() if weight.requires_grad}
+    optimizer = _optimizer(weights, schedule, rates or {})
+    checkpoint = _Checkpoint(workspace, weights, optimizer, identity)
+    done, tokens = checkpoint.restore() if workspace.resume else (0, 0)
+    if done >= total:
+        raise TrainingError(f"{workspace.path} has had {done} steps already, and this run asks for {total}")
+    workspace.path.mkdir(parents=True, exist_ok=True)
+
+    figures: Record = {}
+    recent = _Recent()
+    steps = tqdm(range(done + 1, total + 1), initial=done, total=total, unit="step", disable=None)
+    for step, batch in zip(steps, _batches(examples, schedule, done), strict=False):
+        torch.manual_seed(_mix(schedule.seed, "dropout", step))
+        for group in optimizer.param_groups:
+            group["lr"] = group["peak"] * (_rate_share(step, total) if schedule.decay else 1.0)
+        loss = _take_step(task, batch, optimizer, recent)
+        if not math.isfinite(loss):
+            raise TrainingError(f"the loss is {loss} at step {step}; lower --learning-rate")
+        tokens += sum(example.tokens for example in batch)
+        steps.set_postfix(loss=f"{loss:.3f}", refresh=False)
+        if step % schedule.checkpoint_every == 0 and step < total:
+            checkpoint.save(step, tokens)
+        if step % schedule.report_every == 0 or step == total:
+            figures = {"step": step, "steps": total, "tokens": tokens, **recent.figures()}
+            figures |= _validate(task, validation)
+            recent = _Recent()
+            if report:
+                with steps.external_write_mode():
+                    report(figures)
+    task.network.eval()
+    return figures
+
+
+class _Recent:
+    """Totals since the last report."""
+
+    def __init__(self) -> None:
+        self.loss, self.targets, self.tokens, self.started = 0.0, 0, 0, time.perf_counter()
+
+    def figures(self) -> Record:
+        seconds = time.perf_counter() - self.started
+        return {"loss": round(self.loss / self.targets, 4), "tokens_per_second": round(self.tokens / seconds)}
+
+
+def _take_step(
+    task: Task[ExampleType], batch: Sequence[ExampleType], optimizer: torch.optim.Optimizer, recent: _Recent
+) -> float:
+    task.network.train()
+    targets = sum(example.targets for example in batch)
+    summed = 0.0
+    for loss in task.losses(batch):
+        (loss / targets).backward()  # type: ignore[no-untyped-call]
+        summed += loss.item()
+    torch.nn.utils.clip_grad_norm_(task.network.parameters(), 1.0)
+    optimizer.step()
+    optimizer.zero_grad()
+    recent.loss += summed
+    recent.targets += targets
+    recent.tokens += sum(example.tokens for example in batch)
+    return summed / targets
+
+
+def _validate(task: Task[ExampleType], validation: Sequence[ExampleType]) -> Record:
+    if not validation:
+        return {}
+    task.network.eval()
+    with torch.no_grad():
+        return {f"validation_{name}": round(value, 4) for name, value in task.metrics(validation).items()}
+
+
+def _mix(*parts: object) -> int:
+    return int(fingerprint(*parts)[:15], 16)
+
+
+def _batches(examples: Sequence[ExampleType], schedule: Schedule, done: int) -> Iterator[list[ExampleType]]:
+    """Yield batches for ever, from step `done`. Each epoch's order depends on the seed alone."""
+    size = schedule.batch_size
+    epoch, first = divmod(done, math.ceil(len(examples) / size))
+    while True:
+        order = random.Random(_mix(schedule.seed, "order", epoch)).sample(examples, len(examples))
+        yield from (order[start : start + size] for start in range(first * size, len(order), size))
+        epoch, first = epoch + 1, 0
+
+
+def _optimizer(weights: dict[str, torch.Tensor], schedule: Schedule, rates: Mapping[str, float]) -> torch.optim.AdamW:
+    groups: dict[float, list[torch.Tensor]] = {}
+    for name, weight in weights.items():
+        rate = next((rate for prefix, rate in rates.items() if name.startswith(prefix)), schedule.learning_rate)
+        groups.setdefault(rate, []).append(weight)
+    peaks = [{"params": members, "peak": rate} for rate, members in groups.items()]
+    return torch.optim.AdamW(peaks, weight_decay=schedule.weight_decay, fused=True)
+
+
+def _rate_share(step: int, total: int) -> float:
+    """Rise, hold, then fall in a line to zero."""
+    return min(1.0, step / (_WARM_UP_SHARE * total), (total - step + 1) / (_DECAY_SHARE * total))
+
+
+class _Checkpoint:
+    """The trainable weights and the optimizer's state, in one file that is replaced whole."""
+
+    def __init__(
+        self, workspace: Workspace, weights: dict[str, torch.Tensor], optimizer: torch.optim.Optimizer, identity: str
+    ) -> None:
+        self._path, self._weights, self._optimizer, self._identity = workspace.checkpoint, weights, optimizer, identity
+
+    def save(self, step: int, tokens: int) -> None:
+        tensors = {f"weight/{name}": weight.detach() for name, weight in self._weights.items()}
+        for index, state in self._optimizer.state_dict()["state"].items():
+            tensors |= {f"optimizer/{index}/{key}": value for key, value in state.items()}
+        partial = self._path.with_name(f".{self._path.name}")
+        progress = {"identity": self._identity, "progress": json.dumps([step, tokens])}
+        save_file({name: tensor.contiguous() for name, tensor in tensors.items()}, partial, progress)
+        partial.replace(self._path)
+
+    def restore(self) -> tuple[int, int]:
+        """Return the steps and tokens done, which are 0 when there is no checkpoint yet."""
+        if not self._path.exists():
+            return 0, 0
+        with loading(self._path), safe_open(self._path, "pt") as file:
+            metadata = file.metadata()
+        if metadata["identity"] != self._identity:
+            raise TrainingError(
+                f"the checkpoint in {self._path.parent} comes from other data or flags; "
+                "repeat the first command with --resume, or start again with --overwrite"
+            )
+        state: dict[int, dict[str, torch.Tensor]] = {}
+        for name, tensor in load_file(self._path).items():
+            part, _, rest = name.partition("/")
+            if part == "weight":
+                self._weights[rest].data.copy_(tensor)
+            else:
+                index, key = rest.split("/")
+                state.setdefault(int(index), {})[key] = tensor.clone()
+        self._optimizer.load_state_dict({**self._optimizer.state_dict(), "state": state})
+        step, tokens = json.loads(metadata["progress"])
+        return step, tokens

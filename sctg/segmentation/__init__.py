@@ -1,0 +1,1 @@
+"""Split text into sentences or paragraphs."""

@@ -1,0 +1,21 @@
+"""English abbreviations that a news corpus is too small to teach, by how they behave."""
+
+# A name follows, so the capital after the stop says nothing.
+TITLES = frozenset(
+    """mr mrs ms mx messrs mme mlle dr drs prof profs rev fr msgr hon rt pres gov govs sen sens rep reps amb
+    atty gen lt col maj capt cmdr cdr adm brig sgt cpl pvt pfc spc det insp supt st sts ste mt ft""".split()
+)
+
+# The sentence always goes on.
+CONNECTIVES = frozenset("e.g i.e cf viz vs v".split())
+
+# Abbreviations before a number ("No. 7"), but plain words anywhere else ("She said no.").
+BEFORE_NUMBERS = frozenset("no nos n° nº fig figs art sec ch chap para op ext est min max mar sat sun tab ex c ca".split())
+
+ABBREVIATIONS = frozenset(
+    """jan feb apr jun jul aug sep sept oct nov dec mon tue tues thu thur thurs fri
+    ala ariz calif colo conn fla ga kan ky md mich minn mont neb nev okla tenn va vt wis wyo
+    inc corp co ltd bros dept univ assn govt intl ave blvd rd hwy jr sr esq
+    etc al approx appt misc pp vol vols eds tel incl
+    tbsp tbs tsp oz lb lbs pkg pt qt hr hrs mins secs sq yr yrs""".split()
+)
