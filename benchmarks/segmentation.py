@@ -41,7 +41,9 @@ def measure(split: Callable[[str], list[str]], data: Path) -> dict[str, float]:
     started = time.process_time()
     for text in texts:
         split(text)
-    figures["mb_per_second"] = round(sum(len(text.encode()) for text in texts) / 1e6 / (time.process_time() - started), 2)
+    figures["mb_per_second"] = round(
+        sum(len(text.encode()) for text in texts) / 1e6 / (time.process_time() - started), 2
+    )
     return figures
 
 
@@ -49,7 +51,9 @@ def main(data: Path) -> None:
     bare = measure(PunktSentenceTokenizer(load_parameters()).tokenize, data)
     ours = measure(split_sentences, data)
     print(json.dumps({"system": "punkt alone", **bare}))
-    print(json.dumps({"system": "sctg", **ours, "speed_ratio": round(ours["mb_per_second"] / bare["mb_per_second"], 2)}))
+    print(
+        json.dumps({"system": "sctg", **ours, "speed_ratio": round(ours["mb_per_second"] / bare["mb_per_second"], 2)})
+    )
 
 
 if __name__ == "__main__":

@@ -17,13 +17,15 @@ from sctg.core.text import one_line
 from sctg.generation.quotes import balance_quotes
 
 DEBRIS = re.compile(
-    r"https?:|www\.|\.com\b|[@©|\[\]<>*_•=#]|click here|sign up|subscribe|newsletter|contributed to this|follow (?:us|h)"
-    r"|toggle caption|enlarge this|image (?:caption|copyright)|media (?:caption|playback)|getty|advertisement"
-    r"|read more|\b(?:photo|image|watch|related|video|file photo):|story continued|wikinews|rights reserved|/AP\b"
-    r"|Ã¢|â€",
+    r"https?:|www\.|\.com\b|[@©|\[\]<>*_•=#]|click here|sign up|subscribe|newsletter|contributed to this"
+    r"|follow (?:us|h)|toggle caption|enlarge this|image (?:caption|copyright)|media (?:caption|playback)|getty"
+    r"|advertisement|read more|\b(?:photo|image|watch|related|video|file photo):|story continued|wikinews"
+    r"|rights reserved|/AP\b|Ã¢|â€",
     re.IGNORECASE,
 )
-DATELINE = re.compile(r"^(?:[A-Z][A-Z./'-]+,? ?){0,4}(?:[A-Z][a-z.]+ ){0,2}(?:\([A-Za-z ]+\) ?[-–—]* ?|(?<=[A-Z.] )[-–—]+ ?)")
+DATELINE = re.compile(
+    r"^(?:[A-Z][A-Z./'-]+,? ?){0,4}(?:[A-Z][a-z.]+ ){0,2}(?:\([A-Za-z ]+\) ?[-–—]* ?|(?<=[A-Z.] )[-–—]+ ?)"
+)
 WHOLE_SENTENCE = re.compile(r"[\"“'‘]?[A-Z0-9].*[.?!][\"”’')]*")
 MOST_WORDS = 560  # With its tags, an article then fits the context whole.
 

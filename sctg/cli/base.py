@@ -47,18 +47,19 @@ class Command(click.Command):
 
     def invoke(self, ctx: click.Context) -> Any:
         _quieten_libraries()
+        status = EXIT_FAILURE
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
             discard_stdout()
-            ctx.exit(0)
+            status = 0
         except SctgError as error:
             say(error)
         except OSError as error:
             say(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error)
         except KeyboardInterrupt:
-            ctx.exit(128 + signal.SIGINT)
-        ctx.exit(EXIT_FAILURE)
+            status = 128 + signal.SIGINT
+        raise click.exceptions.Exit(status)
 
 
 def _quieten_libraries() -> None:

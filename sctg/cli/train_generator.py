@@ -65,5 +65,14 @@ def command(
 
     prompts = PromptSettings(reader.layout, modes or MODES, definitions, unit, context, max_unit_tokens)
     train_generator(
-        items, validation, run.schema, run.workspace, run.base, run.tuning, run.schedule, prompts, run.device, run.report
+        items,
+        validation,
+        run.schema,
+        run.workspace,
+        run.base,
+        run.tuning,
+        run.schedule,
+        prompts,
+        run.device,
+        run.report,
     )

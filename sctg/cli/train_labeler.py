@@ -46,5 +46,14 @@ def command(job: Job, neighbours: bool, readers: int, head_learning_rate: float,
 
     head = HeadSettings(neighbours, readers, head_learning_rate)
     train_labeler(
-        documents, validation, run.schema, run.workspace, run.base, run.tuning, run.schedule, head, run.device, run.report
+        documents,
+        validation,
+        run.schema,
+        run.workspace,
+        run.base,
+        run.tuning,
+        run.schedule,
+        head,
+        run.device,
+        run.report,
     )

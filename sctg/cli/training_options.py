@@ -85,7 +85,15 @@ class TrainingRun:
             decay=flags["schedule"] == "decay",
             **{
                 name: flags[name]
-                for name in ("epochs", "steps", "batch_size", "weight_decay", "report_every", "checkpoint_every", "seed")
+                for name in (
+                    "epochs",
+                    "steps",
+                    "batch_size",
+                    "weight_decay",
+                    "report_every",
+                    "checkpoint_every",
+                    "seed",
+                )
             },
         )
         kind = str(click.get_current_context().command.name)
@@ -93,7 +101,9 @@ class TrainingRun:
         provenance = {"command": shlex.join(["sctg-train", kind, *arguments]), "data": list(job.files or [STDIN])}
         self.workspace = Workspace(Path(flags["folder"]), flags["resume"], flags["overwrite"], provenance)
         self.workspace.check()
-        self.schema: Schema = options.schema_for_run(options.given_schema(flags["schema_name"]), job.records.first_good())
+        self.schema: Schema = options.schema_for_run(
+            options.given_schema(flags["schema_name"]), job.records.first_good()
+        )
 
     def read(self, parse: Callable[[Record], Item]) -> tuple[list[Item], list[Item]]:
         """Return the training items and the validation items."""

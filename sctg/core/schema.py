@@ -31,6 +31,10 @@ class Decoding:
     top_k: int = 0
     beams: int = 1
 
+    @property
+    def samples(self) -> bool:
+        return self.beams == 1 and self.temperature > 0
+
 
 @dataclass(frozen=True)
 class Schema:

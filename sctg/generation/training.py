@@ -8,6 +8,7 @@ import torch
 
 from sctg.core.errors import RecordError, TrainingError
 from sctg.core.schema import Schema
+from sctg.core.seeds import fingerprint
 from sctg.generation.corpus import Document, Pair
 from sctg.generation.examples import ExampleMaker, GeneratorExample
 from sctg.generation.task import GeneratorTask
@@ -20,7 +21,7 @@ from sctg.models.folder import ModelFolder, read_folder
 from sctg.models.networks import load_for_training, save_network
 from sctg.models.settings import Schedule, Tuning
 from sctg.models.tokens import Codec
-from sctg.models.training import Report, fingerprint, train
+from sctg.models.training import Report, train
 from sctg.models.workspace import Workspace
 
 Items = Sequence[Pair | Document]
@@ -108,6 +109,8 @@ def _item_examples(
             yield from maker.inline(*read_inline_pair(item.prompt, item.completion, mode))
     elif layout == "paper":
         for index, text in enumerate(item.texts):
-            yield maker.paper(paper_prompt(item.brief, item.texts[:index], mode, prompts.definitions, prompts.unit), text)
+            yield maker.paper(
+                paper_prompt(item.brief, item.texts[:index], mode, prompts.definitions, prompts.unit), text
+            )
     else:
         yield from maker.inline(Outline.of(item.brief, mode), item.texts)

@@ -22,7 +22,9 @@ def make_pairs(
     """Return a pair for each unit. The inline layout needs only one a document, except in `local` mode."""
     brief, texts = labelled_document(record, schema, fields)
     if layout == "paper":
-        parts = ((paper_prompt(brief, texts[:index], mode, definitions, unit), text) for index, text in enumerate(texts))
+        parts = (
+            (paper_prompt(brief, texts[:index], mode, definitions, unit), text) for index, text in enumerate(texts)
+        )
     else:
         parts = _inline_parts(brief, texts, mode)  # type: ignore[assignment]
     shared = {"schema": schema.name, "mode": mode, "layout": layout}

@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from sctg.core.errors import TrainingError
 from sctg.core.schema import NO_ROLE, Schema
+from sctg.core.seeds import fingerprint
 from sctg.labeling.corpus import LabelledDocument
 from sctg.labeling.cues import common_cues
 from sctg.labeling.labeler import HEAD_FILE, LabelerNetwork, Shape
@@ -17,7 +18,7 @@ from sctg.models.devices import choose_device
 from sctg.models.folder import ModelFolder, read_folder
 from sctg.models.networks import load_for_training, save_halved, save_network
 from sctg.models.settings import Schedule, Tuning
-from sctg.models.training import Report, fingerprint, train
+from sctg.models.training import Report, train
 from sctg.models.workspace import Workspace
 
 _IGNORED = -100
@@ -61,7 +62,9 @@ class _Task:
         ]
         logits = self.network.head([rows[: end + 1] for rows, end in zip(self._vectors(batch), ends, strict=True)])
         labels = torch.cat([example.labels[:end] for example, end in zip(batch, ends, strict=True)]).to(self._device)
-        summed = cross_entropy(logits.flatten(0, 1), labels.repeat(len(logits)), reduction="sum", label_smoothing=_SMOOTHING)
+        summed = cross_entropy(
+            logits.flatten(0, 1), labels.repeat(len(logits)), reduction="sum", label_smoothing=_SMOOTHING
+        )
         scored = (labels != _IGNORED).sum().clamp(min=1) * len(logits)
         yield summed / scored * sum(example.targets for example in batch)
 

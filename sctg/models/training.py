@@ -1,6 +1,5 @@
 """The training loop that every neural model shares. A resumed run ends where an unbroken one would."""
 
-import hashlib
 import json
 import math
 import random
@@ -16,6 +15,7 @@ from tqdm import tqdm
 
 from sctg.core.errors import TrainingError
 from sctg.core.records import Record
+from sctg.core.seeds import derive_seed, fingerprint
 from sctg.models.networks import loading
 from sctg.models.settings import Schedule
 from sctg.models.workspace import Workspace
@@ -48,11 +48,6 @@ class Task(Protocol[ExampleType]):
         """Return validation figures, the mean `loss` among them."""
 
 
-def fingerprint(*inputs: object) -> str:
-    """Identify the data and settings that a checkpoint belongs to."""
-    return hashlib.sha256(ascii(inputs).encode()).hexdigest()
-
-
 def train(
     task: Task[ExampleType],
     examples: Sequence[ExampleType],
@@ -82,7 +77,7 @@ def train(
     recent = _Recent()
     steps = tqdm(range(done + 1, total + 1), initial=done, total=total, unit="step", disable=None)
     for step, batch in zip(steps, _batches(examples, schedule, done), strict=False):
-        torch.manual_seed(_mix(schedule.seed, "dropout", step))
+        torch.manual_seed(derive_seed(schedule.seed, "dropout", step))
         for group in optimizer.param_groups:
             group["lr"] = group["peak"] * (_rate_share(step, total) if schedule.decay else 1.0)
         loss = _take_step(task, batch, optimizer, recent)
@@ -140,16 +135,12 @@ def _validate(task: Task[ExampleType], validation: Sequence[ExampleType]) -> Rec
         return {f"validation_{name}": round(value, 4) for name, value in task.metrics(validation).items()}
 
 
-def _mix(*parts: object) -> int:
-    return int(fingerprint(*parts)[:15], 16)
-
-
 def _batches(examples: Sequence[ExampleType], schedule: Schedule, done: int) -> Iterator[list[ExampleType]]:
     """Yield batches for ever, from step `done`. Each epoch's order depends on the seed alone."""
     size = schedule.batch_size
     epoch, first = divmod(done, math.ceil(len(examples) / size))
     while True:
-        order = random.Random(_mix(schedule.seed, "order", epoch)).sample(examples, len(examples))
+        order = random.Random(derive_seed(schedule.seed, "order", epoch)).sample(examples, len(examples))
         yield from (order[start : start + size] for start in range(first * size, len(order), size))
         epoch, first = epoch + 1, 0
 

@@ -10,7 +10,9 @@ TITLES = frozenset(
 CONNECTIVES = frozenset("e.g i.e cf viz vs v".split())
 
 # Abbreviations before a number ("No. 7"), but plain words anywhere else ("She said no.").
-BEFORE_NUMBERS = frozenset("no nos n° nº fig figs art sec ch chap para op ext est min max mar sat sun tab ex c ca".split())
+BEFORE_NUMBERS = frozenset(
+    "no nos n° nº fig figs art sec ch chap para op ext est min max mar sat sun tab ex c ca".split()
+)
 
 ABBREVIATIONS = frozenset(
     """jan feb apr jun jul aug sep sept oct nov dec mon tue tues thu thur thurs fri

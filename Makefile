@@ -1,0 +1,37 @@
+PYTHON ?= python3
+# The version that the figures were measured with. Set TORCH=torch for the newest.
+TORCH ?= torch==2.13.0
+
+SHELL := bash
+.SHELLFLAGS := -e -o pipefail -c
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: install demo test man
+
+install: $(INSTALLED)
+
+$(INSTALLED): setup.cfg pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet '$(TORCH)'
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@
+
+demo: install
+	@mkdir -p work
+	$(BIN)/sctg-segment examples/news.jsonl | $(BIN)/sctg-label | $(BIN)/sctg-generate --mode past > work/demo.jsonl
+	@printf '\n== The articles, labelled ==\n\n'
+	@$(BIN)/sctg-render --source work/demo.jsonl
+	@printf '== New articles, written from each headline to the same plan ==\n\n'
+	@$(BIN)/sctg-render work/demo.jsonl
+	@printf '== How often another labeller finds the planned role ==\n\n'
+	@$(BIN)/sctg-label --model news-judge work/demo.jsonl | $(BIN)/sctg-score --metric accuracy | sed -n 1p
+
+test: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest --numprocesses 2
+
+man: install
+	$(BIN)/python scripts/make_man_pages.py

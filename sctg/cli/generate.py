@@ -1,0 +1,150 @@
+"""sctg-generate"""
+
+from typing import Any
+
+import click
+
+from sctg.cli import options
+from sctg.cli.base import Job
+from sctg.core.errors import RecordError
+from sctg.core.schema import Schema
+from sctg.generation.plans import plan_of
+from sctg.generation.settings import DEFAULT_CANDIDATES, MAX_TOKENS, Wishes, settle
+from sctg.instructions.document import DEFAULT_CONTEXT, LAYOUTS, MODES
+from sctg.models.catalog import default_folder, find_folder, require_default, require_folder
+from sctg.models.folder import ModelFolder
+
+_FROM_SCHEMA = "from the schema"
+
+
+def _role_list(ctx: click.Context, param: click.Parameter, value: str | None) -> list[str] | None:
+    if value is None:
+        return None
+    roles = value.replace(",", " ").split()
+    if not roles:
+        raise click.BadParameter("it names no role.")
+    return roles
+
+
+def _check_plan(plan: list[str] | None, schema: Schema) -> None:
+    try:
+        schema.plan(plan or [])
+    except RecordError as error:
+        raise click.BadParameter(str(error), param_hint="--plan") from None
+
+
+@options.command(
+    "generate",
+    example="""echo '{"title": "Orley mill shuts after a century"}' |
+  sctg-generate --plan main_event,historical_event,future_consequences""",
+)
+@click.option(
+    "--model",
+    metavar="NAME|DIR",
+    show_default="the schema's own",
+    help="A shipped or trained generator, or any instruction-tuned hub model, which writes zero-shot.",
+)
+@click.option("--plan", metavar="A,B,C", callback=_role_list, help="The roles to write, for every record.")
+@click.option(
+    "--mode",
+    type=click.Choice(MODES),
+    show_default="past",
+    help="The roles that the model sees: the current one, the earlier ones too, or the whole plan.",
+)
+@options.schema
+@options.unit("What each role gets; by default what the model was trained on, else a sentence.", default=None)
+@click.option(
+    "--candidates",
+    type=click.IntRange(1, 64),
+    metavar="N",
+    show_default=f"{DEFAULT_CANDIDATES}, or 1 with no ranker",
+    help="Take N samples, or the N best beams, and keep the best fit for the role that is no repeat.",
+)
+@click.option("--ranker", metavar="NAME|DIR", show_default="the schema's own", help="The labeller that judges the fit.")
+@click.option("--temperature", type=options.Number(0, 100), metavar="X", show_default=_FROM_SCHEMA, help="0 is greedy.")
+@click.option(
+    "--top-p",
+    type=options.Number(0, 1, min_open=True),
+    metavar="X",
+    show_default=_FROM_SCHEMA,
+    help="Sample from the likeliest tokens that together have this probability.",
+)
+@click.option(
+    "--top-k",
+    type=click.IntRange(min=0),
+    metavar="N",
+    show_default=_FROM_SCHEMA,
+    help="Sample from N tokens; 0 is all.",
+)
+@click.option(
+    "--beams",
+    type=click.IntRange(1, 64),
+    metavar="N",
+    show_default=_FROM_SCHEMA,
+    help="Above 1, search and do not sample.",
+)
+@click.option(
+    "--max-tokens",
+    type=click.IntRange(min=8),
+    metavar="N",
+    show_default=", ".join(f"{tokens} for a {unit}" for unit, tokens in MAX_TOKENS.items()),
+    help="Give up on a candidate after N tokens, or a third of the context.",
+)
+@click.option(
+    "--context",
+    type=click.IntRange(32, 2**17),
+    metavar="N",
+    show_default=f"the model's, else {DEFAULT_CONTEXT}",
+    help="Tokens in view. When they are used up, the oldest text goes.",
+)
+@click.option("--layout", type=click.Choice(LAYOUTS), show_default="the model's, else paper", help="The prompt layout.")
+@click.option(
+    "--definitions/--no-definitions",
+    default=None,
+    show_default="as the model was trained; on for zero-shot",
+    help="Put the role's definition first (paper layout).",
+)
+@options.device
+@click.option("--batch-size", type=options.POSITIVE, metavar="N", default=16, help="Documents written at once.")
+@options.seed("Seeds the sampling, with each record's id and title.")
+@options.filters_records
+def command(
+    job: Job,
+    model: str | None,
+    plan: list[str] | None,
+    schema_name: str | None,
+    ranker: str | None,
+    device: str,
+    batch_size: int,
+    **flags: Any,
+) -> None:
+    """Write a new document from each record's title, one sentence for each planned role.
+
+    The text is invented. The model sees the headline and not the article, so it makes up names, numbers
+    and quotations, and makes false claims about real people. Do not publish it as fact.
+
+    The plan is --plan, else the record's "plan", else the roles of its "units". Adds "generated".
+    """
+    options.refuse_inline_definitions(flags["layout"], flags["definitions"])
+    given = options.given_schema(schema_name)
+    generator = None if model is None else find_folder(model) or model
+    labeler = None if ranker is None else require_folder(ranker, "labeler")
+    if isinstance(generator, ModelFolder):
+        given = given or generator.schema
+    first = job.records.first_good(lambda record: (plan_of(record, plan), job.fields.title(record, required=True)))
+    if first is None:
+        return
+    schema = options.schema_for_run(given, first)
+    _check_plan(plan, schema)
+    generator = generator or require_default("generator", schema)
+    if labeler := labeler or default_folder("labeler", schema):
+        labeler.require("labeler", schema)
+    settings = settle(Wishes(**flags), generator, schema, can_rank=labeler is not None)
+
+    from sctg.generation.loading import load_backend
+    from sctg.generation.writer import Writer
+    from sctg.labeling.labeler import Labeler
+
+    backend = load_backend(generator, settings, device, batch_size)
+    writer = Writer(backend, settings, Labeler(labeler, device) if labeler and settings.candidates > 1 else None)
+    job.write(job.records.settle(writer.outcomes(job.records, plan, job.fields)))

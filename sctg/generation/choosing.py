@@ -1,0 +1,46 @@
+"""Keep one of the candidates for a unit."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from sctg.generation.repetition import Said, stutters
+from sctg.segmentation.units import split_sentences
+
+
+class RoleFit(Protocol):
+    def fit(self, written: Sequence[str], candidates: Sequence[str], role: str) -> list[float]:
+        """Return the chance that each candidate, coming after `written`, has the role."""
+
+
+class Ranker(Protocol):
+    name: str
+
+    def follow(self, title: str) -> RoleFit: ...
+
+
+class Chooser:
+    """Chooses for one document."""
+
+    def __init__(self, title: str, ranker: Ranker | None) -> None:
+        self.written: list[str] = []
+        self._said = Said()
+        self._role_fit = ranker.follow(title) if ranker else None
+
+    def best(self, candidates: Sequence[str], role: str) -> str | None:
+        """Return the best fit for the role among the candidates that are sound, if any is."""
+        sound = [text for text in dict.fromkeys(candidates) if self._is_sound(text)]
+        if self._role_fit is None or len(sound) < 2:
+            return next(iter(sound), None)
+        fits = self._role_fit.fit(self.written, sound, role)
+        return sound[fits.index(max(fits))]
+
+    def least_repetitive(self, candidates: Sequence[str]) -> str | None:
+        return min(candidates, key=self._said.overlap, default=None)
+
+    def keep(self, text: str) -> None:
+        self.written.append(text)
+        self._said.add(text)
+
+    def _is_sound(self, text: str) -> bool:
+        starts_midway = text.split()[0].lstrip("\"“'‘(").islower()
+        return not starts_midway and self._said.overlap(text) < 1 and not any(map(stutters, split_sentences(text)))

@@ -1,0 +1,101 @@
+"""The loop over one document's plan."""
+
+from collections.abc import Generator
+from dataclasses import replace
+from itertools import groupby
+
+from sctg.core.errors import RecordError
+from sctg.core.records import Record, Unit
+from sctg.core.schema import Decoding
+from sctg.core.seeds import derive_seed
+from sctg.generation.backend import Backend, Request
+from sctg.generation.choosing import Chooser, Ranker
+from sctg.generation.extraction import Extractor
+from sctg.generation.settings import Settings
+from sctg.instructions.document import Brief
+from sctg.instructions.inline import Outline, Window
+from sctg.instructions.paper import fit_prompt, paper_prompt
+
+# Draws after the first are looser each time: the same settings would mostly fail in the same way.
+_REDRAWS = (Decoding(0.8, 0.9), Decoding(0.9, 0.92), Decoding(1.0, 0.95), Decoding(1.1, 0.95))
+_SENTENCES_IN_A_PARAGRAPH = 2
+
+
+class DocumentWriter:
+    """Yields requests and is sent their continuations, so that many documents can share one back end."""
+
+    def __init__(
+        self,
+        brief: Brief,
+        record_id: object,
+        settings: Settings,
+        backend: Backend,
+        extractor: Extractor,
+        ranker: Ranker | None,
+    ) -> None:
+        self._settings, self._backend, self._extractor = settings, backend, extractor
+        self._span = 1 if settings.unit == settings.model_unit else _SENTENCES_IN_A_PARAGRAPH
+        self._brief = replace(brief, plan=tuple(role for role in brief.plan for _ in range(self._span)))
+        self._chooser = Chooser(brief.title, ranker)
+        # Greedy and beam search promise the same text for every seed, redraws included.
+        self._seed = (settings.seed, record_id, brief.title, brief.ingredients) if settings.decoding.samples else ()
+        self._max_tokens = min(settings.max_tokens, backend.prompt_room(0) // 3)
+        self._room = backend.prompt_room(self._max_tokens)
+        self._window = None
+        if settings.layout == "inline":
+            self._window = Window(Outline.of(self._brief, settings.mode), backend.count, self._room)
+
+    def write(self) -> Generator[Request, list[str], list[Unit]]:
+        units = []
+        for role in self._brief.plan[:: self._span]:
+            forced = False
+            for _ in range(self._span):
+                forced |= yield from self._write_next(role.id)
+            text = " ".join(self._chooser.written[-self._span :])
+            units.append({"text": text, "planned": role.id, **({"forced": True} if forced else {})})
+        return units
+
+    def _write_next(self, role: str) -> Generator[Request, list[str], bool]:
+        """Keep one more unit. Return whether it had to be closed by force."""
+        prompt, index = self._prompt(), len(self._chooser.written)
+        raws: list[str] = []
+        whole: list[str] = []
+        for attempt, decoding in enumerate((self._settings.decoding, *_REDRAWS)):
+            seed = derive_seed(self._seed, index, attempt)
+            drawn = yield Request(
+                prompt, self._settings.candidates, decoding, self._max_tokens, seed, self._extractor.finished
+            )
+            candidates = [text for text in map(self._extractor.unit, drawn) if text]
+            if best := self._chooser.best(candidates, role):
+                self._chooser.keep(best)
+                return False
+            raws += drawn
+            whole += candidates
+        text = self._chooser.least_repetitive(
+            whole or [text for text in map(self._extractor.closed_by_force, raws) if text]
+        )
+        if text is None:
+            raise RecordError(f"the model wrote no usable {self._settings.model_unit} for {role} in {len(raws)} tries")
+        self._chooser.keep(text)
+        return not whole
+
+    def _prompt(self) -> list[str]:
+        written, settings = self._chooser.written, self._settings
+        if self._window:
+            return self._window.prompt(written)
+        prompt = paper_prompt(self._brief, written, settings.mode, settings.definitions, settings.model_unit)
+        return fit_prompt(prompt, self._backend.count, self._room)
+
+
+def generated_entry(units: list[Unit], paragraphs: list[object], settings: Settings, ranker: Ranker | None) -> Record:
+    """Return the value of `generated`. Sentences keep the paragraph breaks of the units that gave the plan."""
+    keys = paragraphs if settings.unit == "sentence" else range(len(units))
+    groups = groupby(zip(keys, units, strict=True), key=lambda pair: pair[0])
+    return {
+        "text": "\n\n".join(" ".join(unit["text"] for _, unit in group) for _, group in groups),
+        "units": units,
+        "model": settings.model,
+        "ranker": ranker.name if ranker else None,
+        "mode": settings.mode,
+        "seed": settings.seed,
+    }

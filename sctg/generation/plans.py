@@ -1,0 +1,22 @@
+"""Where a record's plan comes from."""
+
+from collections.abc import Sequence
+
+from sctg.core.errors import RecordError
+from sctg.core.records import Record, roles_of, strings_at, units_of
+from sctg.core.schema import NO_ROLE
+
+
+def plan_of(record: Record, given: Sequence[str] | None = None) -> list[tuple[str, object]]:
+    """Return each planned role with the paragraph that it falls in: from `given`, else `plan`, else `units`."""
+    if record.get("facts"):
+        raise RecordError('it has "facts", and this version cannot write from facts; remove the key to write freely')
+    planned: list[tuple[str, object]]
+    if given is not None or record.get("plan") is not None:
+        planned = [(role, 0) for role in (strings_at(record, "plan") if given is None else given)]
+    elif record.get("units") is not None:
+        units = units_of(record)
+        planned = [(role, unit.get("paragraph")) for role, unit in zip(roles_of(units), units, strict=True)]
+    else:
+        raise RecordError('no "plan" and no "units"; give --plan, or run sctg-segment and sctg-label first')
+    return [(role, paragraph) for role, paragraph in planned if role != NO_ROLE]

@@ -1,0 +1,43 @@
+"""Whether a candidate says again what has been said."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+_SHARED_WORDS = 0.55
+_SHARED_PAIRS = 0.5
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())
+
+
+class Said:
+    """The units of one document so far."""
+
+    def __init__(self) -> None:
+        self._units: list[tuple[set[str], set[tuple[str, str]]]] = []
+
+    def add(self, text: str) -> None:
+        words = words_of(text)
+        self._units.append((set(words), set(pairwise(words))))
+
+    def overlap(self, text: str) -> float:
+        """Return how near the text comes to an earlier unit. From 1 up, it nearly repeats one."""
+        listed = words_of(text)
+        words, pairs = set(listed), set(pairwise(listed))
+        nearness = (
+            max(
+                len(words & earlier_words) / max(1, len(words | earlier_words)) / _SHARED_WORDS,
+                len(pairs & earlier_pairs) / max(1, len(pairs)) / _SHARED_PAIRS,
+            )
+            for earlier_words, earlier_pairs in self._units
+        )
+        return max(nearness, default=0.0)
+
+
+def stutters(sentence: str) -> bool:
+    """Whether four words in a row come twice, or two words three times."""
+    words = words_of(sentence)
+    fours = list(zip(words, words[1:], words[2:], words[3:], strict=False))
+    return len(set(fours)) < len(fours) or max(Counter(pairwise(words)).values(), default=0) > 2

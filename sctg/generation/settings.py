@@ -1,0 +1,106 @@
+"""How to write: the user's wishes, settled against the model and the schema."""
+
+from dataclasses import dataclass, replace
+
+from sctg.core.errors import ModelError
+from sctg.core.schema import Decoding, Schema
+from sctg.instructions.document import DEFAULT_CONTEXT
+from sctg.models.folder import ModelFolder
+
+DEFAULT_CANDIDATES = 4
+MAX_TOKENS = {"sentence": 96, "paragraph": 256}
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """None leaves the choice to the model's description, then to the schema."""
+
+    mode: str | None = None
+    layout: str | None = None
+    definitions: bool | None = None
+    unit: str | None = None
+    candidates: int | None = None
+    temperature: float | None = None
+    top_p: float | None = None
+    top_k: int | None = None
+    beams: int | None = None
+    max_tokens: int | None = None
+    context: int | None = None
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`model_unit` is what the model writes at one go, and `unit` what each planned role gets."""
+
+    model: str
+    trained: bool
+    schema: Schema
+    mode: str
+    layout: str
+    definitions: bool
+    unit: str
+    model_unit: str
+    candidates: int
+    decoding: Decoding
+    max_tokens: int
+    context: int
+    seed: int
+
+
+def settle(wishes: Wishes, model: ModelFolder | str, schema: Schema, can_rank: bool) -> Settings:
+    """`model` is an sctg folder, or the name of a plain model to use zero-shot."""
+    decoding = _decoding(wishes, schema.decoding)
+    if isinstance(model, ModelFolder):
+        _check_suits(wishes, model, schema)
+        # The tags must be those that the model learned, even if the schema file has been reworded since.
+        name, schema = model.name, model.schema
+        mode = "past" if "past" in model.modes else model.modes[0]
+        layout, context = str(model.layout), model.settings["context"]
+        definitions = model.settings["definitions"]
+        model_unit = "sentence" if wishes.unit == "sentence" else model.unit
+    else:
+        name, mode, layout, context = model, "past", wishes.layout or "paper", DEFAULT_CONTEXT
+        definitions, model_unit = layout == "paper", wishes.unit or "sentence"
+    return Settings(
+        model=name,
+        trained=isinstance(model, ModelFolder),
+        schema=schema,
+        mode=wishes.mode or mode,
+        layout=layout,
+        definitions=definitions if wishes.definitions is None else wishes.definitions,
+        unit=wishes.unit or model_unit,
+        model_unit=model_unit,
+        candidates=_candidates(wishes.candidates, decoding, can_rank),
+        decoding=decoding,
+        max_tokens=wishes.max_tokens or MAX_TOKENS[model_unit],
+        context=wishes.context or context,
+        seed=wishes.seed,
+    )
+
+
+def _check_suits(wishes: Wishes, model: ModelFolder, schema: Schema) -> None:
+    model.require("generator", schema)
+    if wishes.mode not in (None, *model.modes):
+        raise ModelError(f"{model.name} was trained for the mode {' and '.join(model.modes)}, not {wishes.mode}")
+    if wishes.layout not in (None, model.layout):
+        raise ModelError(f"{model.name} was trained in the {model.layout} layout, not {wishes.layout}")
+    if wishes.definitions and model.layout == "inline":
+        raise ModelError(f"{model.name} was trained in the inline layout, which has no place for --definitions")
+
+
+def _decoding(wishes: Wishes, defaults: Decoding) -> Decoding:
+    given = {name: value for name in vars(defaults) if (value := getattr(wishes, name)) is not None}
+    # A sampling flag asks for sampling, even where the schema's default is a beam search.
+    return replace(defaults, **{"beams": 1, **given}) if given else defaults
+
+
+def _candidates(wished: int | None, decoding: Decoding, can_rank: bool) -> int:
+    if wished is None:
+        wished = DEFAULT_CANDIDATES if can_rank else 1
+        return wished if decoding.samples else min(wished, decoding.beams)
+    if wished > 1 and not can_rank:
+        raise ModelError("no labeller ships for this schema to choose among --candidates; give --ranker")
+    if wished > decoding.beams and not decoding.samples:
+        raise ModelError(f"--candidates {wished} needs sampling, or --beams {wished} or more")
+    return wished
