@@ -38,7 +38,7 @@ def say(message: object) -> None:
 
 
 def discard_stdout() -> None:
-    """After the reader has left, every later flush would fail too, the one at exit included."""
+    """Once a write has failed, every later flush would fail too, the one at exit included."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
@@ -56,6 +56,7 @@ class Command(click.Command):
         except SctgError as error:
             say(error)
         except OSError as error:
+            discard_stdout()
             say(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error)
         except KeyboardInterrupt:
             status = 128 + signal.SIGINT

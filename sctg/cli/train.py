@@ -3,11 +3,10 @@
 import click
 
 from sctg.cli import options, train_generator, train_labeler
+from sctg.cli.training_options import training_example
 
-EXAMPLE = "sctg-train labeler examples/labelled.jsonl -o my-labeler"
 
-
-@click.group("train", epilog=options.example_section(EXAMPLE), context_settings=options.SETTINGS)
+@click.group("train", epilog=options.example_section(training_example("labeler")), context_settings=options.SETTINGS)
 @options.version
 def command() -> None:
     """Train a model and write it to a folder.

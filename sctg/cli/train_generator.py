@@ -6,7 +6,7 @@ import click
 
 from sctg.cli import options
 from sctg.cli.base import Job
-from sctg.cli.training_options import Defaults, TrainingRun, training_flags
+from sctg.cli.training_options import Defaults, TrainingRun, training_example, training_flags
 from sctg.generation.corpus import CorpusReader
 from sctg.instructions.document import DEFAULT_CONTEXT, LAYOUTS, MODES
 
@@ -19,7 +19,7 @@ DEFAULTS = Defaults(
 )
 
 
-@options.command("generator", example="sctg-train generator examples/labelled.jsonl --steps 1 -o my-generator")
+@options.command("generator", example=training_example("generator"))
 @training_flags(DEFAULTS)
 @click.option(
     "--layout",

@@ -6,7 +6,7 @@ import click
 
 from sctg.cli import options
 from sctg.cli.base import Job
-from sctg.cli.training_options import Defaults, TrainingRun, training_flags
+from sctg.cli.training_options import Defaults, TrainingRun, training_example, training_flags
 from sctg.labeling.corpus import read_labelled
 
 DEFAULTS = Defaults(
@@ -18,7 +18,7 @@ DEFAULTS = Defaults(
 )
 
 
-@options.command("labeler", example="sctg-train labeler examples/labelled.jsonl -o my-labeler")
+@options.command("labeler", example=training_example("labeler"))
 @training_flags(DEFAULTS)
 @click.option(
     "--neighbours/--no-neighbours",

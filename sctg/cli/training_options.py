@@ -21,6 +21,11 @@ from sctg.models.workspace import Workspace
 Item = TypeVar("Item")
 
 
+def training_example(kind: str) -> str:
+    return f"""echo '{{"title": "Mill shuts", "units": [{{"text": "Orley mill shut.", "role": "main_event"}}]}}' |
+  sctg-train {kind} -o my-{kind}"""
+
+
 @dataclass(frozen=True)
 class Defaults:
     """`rates` holds the learning rate of each way of tuning. The first way is the default."""

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -113,7 +113,7 @@ def _text(table: dict[str, Any], key: str, place: str) -> str:
 
 
 def _decoding(table: object, source: str) -> Decoding:
-    rules = {
+    rules: dict[str, tuple[str, Callable[[float], bool]]] = {
         "temperature": ("a number from 0 to 100", lambda value: 0 <= value <= 100),
         "top_p": ("a number above 0, at most 1", lambda value: 0 < value <= 1),
         "top_k": ("a whole number, 0 or more", lambda value: isinstance(value, int) and value >= 0),

@@ -15,7 +15,7 @@ from sctg.segmentation.units import split_sentences
 
 _WHOLE = re.compile(rf"(?P<body>.*[^.\s…])(?:\.|[!?]+|[。！？])[{re.escape(CLOSERS)}]*")
 _CHATTER = r"^(?:Sure[,!]|Certainly[,!]|Here(?:'s| is) (?:the|a|an|my) (?:next|\w+ (?:sentence|paragraph)))"
-_DECORATION = r"[\s#>*•:;,.-]+|\d{1,2}[.)]\s|\[[^\]]{0,40}\]"
+_DECORATION = r"[\s#>*•:;,]|[.-](?!\d)|\d{1,2}[.)]\s|\[[^\]]{0,40}\]"
 
 
 class Extractor:

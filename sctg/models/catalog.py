@@ -28,10 +28,10 @@ def describe(folder: ModelFolder) -> Record:
 
 def find_folder(name: str) -> ModelFolder | None:
     """Return the sctg model of that path or shipped name. None means a plain transformers model."""
-    if (Path(name) / CHECKPOINT_FILE).exists():
-        raise ModelError(f"{name} holds unfinished training; go on with sctg-train --resume")
     if is_model_folder(Path(name)):
         return read_folder(Path(name))
+    if (Path(name) / CHECKPOINT_FILE).exists():
+        raise ModelError(f"{name} holds unfinished training; go on with sctg-train --resume")
     return next((folder for folder in shipped_models() if folder.name == name), None)
 
 

@@ -116,7 +116,7 @@ def _take_step(
     targets = sum(example.targets for example in batch)
     summed = 0.0
     for loss in task.losses(batch):
-        (loss / targets).backward()  # type: ignore[no-untyped-call]
+        (loss / targets).backward()
         summed += loss.item()
     torch.nn.utils.clip_grad_norm_(task.network.parameters(), 1.0)
     optimizer.step()

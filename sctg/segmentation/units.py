@@ -7,9 +7,9 @@ from itertools import pairwise
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record, Unit
 from sctg.segmentation.sentences import sentence_ends
 
-_BREAK = r"(?>\r\n|[\n\r\v\f\x85\u2028])"
+_BREAK = r"(?>\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028])"
 _LINE_BREAK = re.compile(_BREAK)
-_PARAGRAPH_BREAK = re.compile(rf"{_BREAK}[^\S\n\r\v\f\x85\u2028]*+{_BREAK}|\u2029")
+_PARAGRAPH_BREAK = re.compile(rf"{_BREAK}[^\S\n\r\v\f\x1c-\x1e\x85\u2028]*+{_BREAK}|\u2029")
 
 
 def _pieces(text: str, start: int, end: int, cuts: list[int]) -> Iterator[tuple[int, int]]:

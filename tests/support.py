@@ -1,0 +1,80 @@
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+CASES = ROOT / "tests" / "cases"
+LABELLED = ROOT / "examples" / "labelled.jsonl"
+SCRIPTS = Path(sys.executable).parent
+ENVIRONMENT = {**os.environ, "PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
+
+INCIDENT_SCHEMA = """
+name = "incident"
+document = "incident report"
+
+[[roles]]
+id = "impact"
+label = "Impact"
+definition = "What users could not do, and for how long."
+
+[[roles]]
+id = "cause"
+label = "Cause"
+definition = "What went wrong."
+"""
+
+
+@dataclass
+class Result:
+    status: int
+    stdout: str
+    stderr: str
+
+    @property
+    def records(self):
+        return [json.loads(line) for line in self.stdout.splitlines()]
+
+
+def jsonl(records):
+    return "".join(json.dumps(record) + "\n" for record in records).encode()
+
+
+def read(path):
+    return [json.loads(line) for line in Path(path).read_bytes().splitlines()]
+
+
+def run(*command, stdin=b"", cwd=None, env=None):
+    data = stdin if isinstance(stdin, bytes) else jsonl(stdin)
+    arguments = [str(part) for part in command]
+    done = subprocess.run(
+        arguments, input=data, capture_output=True, cwd=cwd, env={**ENVIRONMENT, **(env or {})}, timeout=500
+    )
+    return Result(done.returncode, done.stdout.decode(), done.stderr.decode())
+
+
+def ok(*command, **options):
+    """A good run exits 0 and says nothing on stderr."""
+    result = run(*command, **options)
+    assert (result.status, result.stderr) == (0, "")
+    return result
+
+
+def fails(*command, status=1, **options):
+    """Return the one line that a failure gives."""
+    result = run(*command, **options)
+    assert result.status == status, result.stderr
+    assert "Traceback" not in result.stderr
+    assert status != 1 or len(result.stderr.splitlines()) == 1
+    return result.stderr
+
+
+def shell(script, **options):
+    return ok("bash", "-e", "-o", "pipefail", "-c", script, **options)
+
+
+def start(*command):
+    pipe = subprocess.PIPE
+    return subprocess.Popen([str(part) for part in command], stdin=pipe, stdout=pipe, stderr=pipe, env=ENVIRONMENT)

@@ -1,0 +1,112 @@
+from collections import Counter
+
+import pytest
+import torch
+import transformers
+
+from sctg.core.schema import Decoding
+from sctg.generation.backend import Request
+from sctg.generation.cache import ARCHITECTURES, has_plain_attention
+from sctg.generation.cached_backend import CachedBackend
+from sctg.generation.sampling import draw_token
+from sctg.generation.transformers_backend import TransformersBackend
+from sctg.models.tokens import Codec
+
+GREEDY = Decoding(temperature=0)
+
+
+@pytest.fixture(scope="module")
+def tokenizer(tiny):
+    return transformers.AutoTokenizer.from_pretrained(tiny("llama"))
+
+
+def build(architecture, tokenizer, **settings):
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4}
+    tokens = {"vocab_size": len(tokenizer), "pad_token_id": 2, "eos_token_id": 2, "bos_token_id": 1}
+    # Large weights make the next token depend on the whole context.
+    config = transformers.AutoConfig.for_model(
+        architecture, num_key_value_heads=2, initializer_range=0.5, **sizes, **tokens, **settings
+    )
+    torch.manual_seed(0)
+    network = transformers.AutoModelForCausalLM.from_config(config).eval()
+    return network, Codec(network, tokenizer, 256)
+
+
+def request(prompt, decoding=GREEDY, count=1, max_tokens=6, seed=0):
+    return Request(prompt, count, decoding, max_tokens, seed, lambda text: False)
+
+
+def answer(backend, requests):
+    answers = {}
+    for document, asked in requests.items():
+        backend.submit(document, asked)
+    while len(answers) < len(requests):
+        answers |= backend.collect()
+    return answers
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_the_kept_cache_writes_what_transformers_writes(architecture, tokenizer):
+    plain = TransformersBackend(*build(architecture, tokenizer))
+    assert has_plain_attention(plain.network, 256)
+    cached = CachedBackend(*build(architecture, tokenizer), batch_size=2)
+    prompts = {0: ["The mill", " shut.\n"], 1: ["A much longer opening about the ferry", " and the pier.\n"]}
+    for turn in range(3):
+        requests = {number: request(prompt, max_tokens=4 + 3 * number) for number, prompt in prompts.items()}
+        written = answer(cached, requests)
+        assert written == answer(plain, requests)
+        # The prompt grows, and on the second turn loses a piece, as when old text is dropped.
+        prompts = {
+            number: [prompt[0], *prompt[1 + turn :], written[number][0], "\n"] for number, prompt in prompts.items()
+        }
+
+
+def test_candidates_do_not_see_each_other_and_any_can_be_kept(tokenizer):
+    network, codec = build("llama", tokenizer)
+    backend = CachedBackend(network, codec, batch_size=4)
+    sampled = Decoding(temperature=0.5)
+    alone = answer(backend, {0: request(["The mill"], sampled)})[0]
+    together = answer(backend, {1: request(["The mill"], sampled, count=4)})[1]
+    assert together[0] == alone[0]
+    assert len(set(together)) == 4
+    follow_up = request(["The mill", together[2], " and"])
+    answers = answer(backend, {1: follow_up, 2: follow_up})
+    assert answers[1] == answers[2]
+
+
+def test_a_sliding_window_goes_to_transformers(tokenizer):
+    network, _ = build("mistral", tokenizer, sliding_window=16)
+    assert not has_plain_attention(network, 256)
+
+
+def test_beams_give_the_n_best(tokenizer):
+    backend = TransformersBackend(*build("llama", tokenizer))
+    best = answer(backend, {0: request(["The mill"], Decoding(beams=3), count=3)})[0]
+    assert len(set(best)) == 3
+    assert answer(backend, {0: request(["The mill"], Decoding(beams=3), seed=9)})[0] == best[:1]
+
+
+def test_transformers_adds_no_top_k_of_its_own(tiny, tokenizer):
+    network = transformers.AutoModelForCausalLM.from_pretrained(tiny("llama"))
+    backend = TransformersBackend(network, Codec(network, tokenizer, 256))
+    assert len(set(answer(backend, {0: request(["The"], Decoding(1.0), count=120, max_tokens=1)})[0])) > 50
+
+
+@pytest.mark.parametrize(
+    ("decoding", "expected"),
+    [
+        (Decoding(1.0), {2: 50, 0: 30, 3: 15, 1: 5}),
+        (Decoding(1.0, top_p=0.7), {2: 62.5, 0: 37.5}),
+        (Decoding(1.0, top_k=3, top_p=0.52), {2: 100}),
+        (Decoding(0.5, top_k=2), {2: 73.5, 0: 26.5}),
+        (GREEDY, {2: 100}),
+    ],
+)
+def test_tokens_are_drawn_in_the_right_shares(decoding, expected):
+    logits = torch.tensor([0.3, 0.05, 0.5, 0.15]).log()
+    drawn = Counter(draw_token(logits, decoding, (step + 0.5) / 100) for step in range(100))
+    assert drawn == pytest.approx(expected, abs=1)
+
+
+def test_a_wide_nucleus_is_not_cut_short():
+    assert draw_token(-torch.arange(5000) / 1e4, Decoding(1.0, top_p=0.9), 0.99) > 4000

@@ -1,0 +1,52 @@
+import re
+import sys
+
+import click
+import pytest
+from support import ROOT, ok, shell
+
+from sctg.cli import main
+
+
+def all_commands(command=main.command, path=("sctg",)):
+    yield path, command
+    if isinstance(command, click.Group):
+        context = click.Context(command)
+        for name in command.list_commands(context):
+            yield from all_commands(command.get_command(context, name), (*path, name))
+
+
+def example_of(command):
+    return "\n".join(line.removeprefix("  ") for line in command.epilog.partition("\b\n")[2].splitlines())
+
+
+EXAMPLES = {example_of(command): "-".join(path) for path, command in all_commands()}
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=EXAMPLES.values())
+def test_the_example_in_each_help_works_in_an_empty_folder(example, tmp_path):
+    assert shell(example, cwd=tmp_path).stdout.strip()
+
+
+def test_the_man_pages_have_not_drifted(tmp_path):
+    ok(sys.executable, ROOT / "scripts" / "make_man_pages.py", tmp_path)
+    made, kept = ({page.name: page.read_text() for page in folder.iterdir()} for folder in (tmp_path, ROOT / "man"))
+    assert made == kept, "run: make man"
+
+
+def test_every_flag_is_in_the_docs():
+    documented = set(re.findall(r"--[a-z-]+", "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))))
+    flags = {flag for _, command in all_commands() for option in command.params for flag in option.opts}
+    assert {flag for flag in flags if flag.startswith("--")} - documented == set()
+
+
+def test_the_readme_and_the_help_say_that_the_text_is_invented():
+    for text in ((ROOT / "README.md").read_text(), ok("sctg-generate", "--help").stdout):
+        assert "false claims about real people" in " ".join(text.split())
+
+
+def test_the_python_example_runs():
+    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(), re.DOTALL)
+    assert ok(
+        sys.executable, "-c", code, env={"HF_HUB_DISABLE_PROGRESS_BARS": "1", "HF_HUB_VERBOSITY": "error"}
+    ).stdout.strip()

@@ -1,0 +1,42 @@
+import ast
+import shutil
+import sys
+import sysconfig
+
+from support import ROOT, ok, run, shell
+
+LAYERS = {"core": 0, "models": 1, "cli": 3}
+STAGE = 2
+
+
+def test_a_wheel_runs_the_pipeline_outside_the_checkout_and_carries_the_man_pages(tmp_path):
+    source, environment = tmp_path / "source", tmp_path / "environment"
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "work", "build", "*.egg-info", "__pycache__"))
+    assert run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, source).status == 0
+    shutil.rmtree(source)
+    ok(sys.executable, "-m", "venv", "--without-pip", environment)
+    python, (wheel,) = environment / "bin" / "python", tmp_path.glob("*.whl")
+    assert run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", wheel).status == 0
+    # Borrow the dependencies. A folder named in a .pth file has its own .pth files ignored, so not the checkout.
+    (packages,) = environment.glob("lib/*/site-packages")
+    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+
+    commands = environment / "bin"
+    record = {"title": "Orley mill shuts", "text": "The Orley mill shut on Monday."}
+    pipeline = f"{commands}/sctg-segment | {commands}/sctg-label | {commands}/sctg-generate --mode past"
+    assert len(shell(pipeline, stdin=[record], cwd=tmp_path).records[0]["generated"]["units"]) == 1
+    assert all(str(packages) in model["path"] for model in ok(commands / "sctg-models", cwd=tmp_path).records)
+    installed = {page.name for page in environment.glob("share/man/man[15]/*")}
+    assert installed == {page.name for page in (ROOT / "man").iterdir()}
+
+
+def test_imports_point_one_way():
+    upward = []
+    for path in (ROOT / "sctg").glob("*/*.py"):
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("sctg."):
+                if LAYERS.get(node.module.split(".")[1], STAGE) > LAYERS.get(path.parent.name, STAGE):
+                    upward.append((path.name, node.module))
+            elif isinstance(node, ast.Import) and node.names[0].name == "click" and path.parent.name != "cli":
+                upward.append((path.name, "click"))
+    assert upward == []

@@ -1,0 +1,92 @@
+"""The shipped models, through the real commands."""
+
+import json
+from pathlib import Path
+
+import pytest
+from support import CASES, fails, ok, read, run, shell
+
+from sctg.segmentation.units import split_sentences
+
+PLAN = ["main_event", "historical_event", "future_consequences"]
+
+
+def assert_follows(generated, plan):
+    assert [unit["planned"] for unit in generated["units"]] == plan
+    for unit in generated["units"]:
+        assert unit.keys() == {"text", "planned"}
+        assert split_sentences(unit["text"]) == [unit["text"]]
+        assert unit["text"].rstrip("\"”'’)")[-1] in ".?!"
+        assert not any(mark in unit["text"] for mark in ("[Main", "<|", "</s>", "\n"))
+    assert generated["text"].split() == " ".join(unit["text"] for unit in generated["units"]).split()
+
+
+def test_odd_records_go_through_the_whole_pipeline():
+    result = shell(f"cat {CASES / 'odd-records.jsonl'} | sctg-segment | sctg-label | sctg-generate --mode past")
+    for before, after in zip(read(CASES / "odd-records.jsonl"), result.records, strict=True):
+        assert {key: after[key] for key in before} == before
+        assert_follows(after["generated"], [unit["role"] for unit in after["units"] if unit["role"] != "none"])
+        assert (after["generated"]["model"], after["generated"]["ranker"]) == ("news-generator", "news-labeler")
+    assert ok("sctg-render", stdin=result.stdout.encode()).stdout.count("Machine-written") == 7
+
+
+@pytest.mark.parametrize("mode", ["local", "full"])
+def test_the_other_modes_work_and_outlast_a_small_context(mode):
+    flags = ["--mode", mode, "--candidates", "1", "--context", "192", "--plan", ", ".join(PLAN * 2)]
+    (done,) = ok("sctg-generate", *flags, stdin=[{"title": "Orley mill shuts after a century"}]).records
+    assert_follows(done["generated"], PLAN * 2)
+    assert done["generated"]["mode"] == mode
+
+
+def test_the_seed_and_the_record_alone_decide_the_text():
+    records = [{"id": number, "title": "Orley mill shuts", "plan": PLAN[:1]} for number in (1, 2)]
+    flags = ["sctg-generate", "--candidates", "1", "--batch-size", "1"]
+    first = ok(*flags, stdin=records).stdout.splitlines()
+    assert ok(*flags, stdin=records[::-1]).stdout.splitlines() == first[::-1]
+    texts = [json.loads(line)["generated"]["text"] for line in first]
+    assert len({*texts, ok(*flags, "--seed", "1", stdin=records[:1]).records[0]["generated"]["text"]}) == 3
+
+
+def test_a_bad_record_stops_generation_after_those_before_it():
+    records = [{"title": "Orley mill shuts"}, {"id": "long", "title": "word " * 2000}, {"title": "Never written"}]
+    result = run("sctg-generate", "--plan", "main_event", "--unit", "paragraph", "--candidates", "1", stdin=records)
+    assert (result.status, len(result.records)) == (1, 1)
+    assert len(split_sentences(result.records[0]["generated"]["units"][0]["text"])) > 1
+    assert result.stderr.startswith("sctg-generate: line 2 (id long): the title and other inputs need more")
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [["--model", "HuggingFaceTB/SmolLM2-135M-Instruct"], ["--model", "google/flan-t5-small", "--beams", "2"]],
+    ids=["chat", "t5-beams"],
+)
+def test_an_instruction_tuned_model_writes_zero_shot(flags):
+    record = {"title": "Orley mill shuts after a century", "plan": PLAN[:2]}
+    (done,) = ok("sctg-generate", *flags, "--candidates", "2", stdin=[record]).records
+    assert_follows(done["generated"], PLAN[:2])
+
+
+def test_wrong_requests_are_refused_before_a_model_loads():
+    record = [{"title": "Orley mill shuts"}]
+    assert "it has main_event" in fails("sctg-generate", "--plan", "main_event,lede", stdin=record, status=2)
+    assert "finite" in fails("sctg-generate", "--temperature", "nan", status=2)
+    assert "give --plan" in fails("sctg-generate", stdin=record)
+    assert 'no "title"' in fails("sctg-generate", "--plan", "main_event", stdin=[{}])
+    assert "facts" in fails("sctg-generate", "--plan", "main_event", stdin=[{"title": "", "facts": [{}]}])
+    assert "not a generator" in fails("sctg-generate", "--model", "news-labeler", "--plan", "main_event", stdin=record)
+
+
+def test_the_shipped_models_are_small_plain_and_have_cards():
+    models = ok("sctg-models").records
+    assert {(model["name"], model["kind"], model["schema"], model["default"]) for model in models} == {
+        ("news-generator", "generator", "news", True),
+        ("news-judge", "labeler", "news", False),
+        ("news-labeler", "labeler", "news", True),
+    }
+    assert len({model["base"] for model in models}) == 3
+    files = [file for model in models for file in Path(model["path"]).iterdir()]
+    assert sum(file.stat().st_size for file in files) < 50e6
+    assert {file.suffix for file in files} == {".json", ".md", ".safetensors"}
+    for model in models:
+        card = (Path(model["path"]) / "README.md").read_text()
+        assert all(heading in card for heading in ("## Data", "## Validation", "## Limits"))
