@@ -74,6 +74,29 @@ def test_candidates_do_not_see_each_other_and_any_can_be_kept(tokenizer):
     assert answers[1] == answers[2]
 
 
+def test_the_phrase_penalty_lowers_the_next_word_and_spares_the_rest_of_a_name(tokenizer):
+    backend = CachedBackend(*build("llama", tokenizer), batch_size=1)
+
+    def lowered(text):
+        logits = backend.penalise_phrases(torch.zeros(len(tokenizer)), list(backend.codec.encode(text)), 2.0)
+        return backend.codec.decode(logits.nonzero()[:, 0].tolist())
+
+    assert lowered(" it is closed today and it is closed") == " today"
+    assert lowered(" it is closed today and she is closed") == ""
+    assert lowered(" the ferry at Port Selwyn and the ferry at Port Sel") == ""
+
+
+def test_both_back_ends_apply_the_phrase_penalty(tiny, tokenizer):
+    def written(backend_class, *more):
+        network = transformers.AutoModelForCausalLM.from_pretrained(tiny("llama"))
+        backend = backend_class(network, Codec(network, tokenizer, 256), *more)
+        return [answer(backend, {0: request([" mill" * 5], Decoding(0, phrase_penalty=size))})[0] for size in (0, 50)]
+
+    free, penalised = written(CachedBackend, 1)
+    assert written(TransformersBackend) == [free, penalised]
+    assert free != penalised
+
+
 def test_a_sliding_window_goes_to_transformers(tokenizer):
     network, _ = build("mistral", tokenizer, sliding_window=16)
     assert not has_plain_attention(network, 256)

@@ -165,7 +165,7 @@ def test_records_and_their_errors_leave_in_order():
 
 
 def test_decoding_defaults_come_from_the_schema():
-    assert settle(Wishes(top_k=5), "any", NEWS, True).decoding == Decoding(0.7, 0.8, 5, 1)
+    assert settle(Wishes(top_k=5), "any", NEWS, True).decoding == replace(NEWS.decoding, top_k=5)
     beamed = replace(NEWS, decoding=Decoding(beams=2))
     assert settle(Wishes(), "any", beamed, True).candidates == 2
     assert settle(Wishes(temperature=0.5), "any", beamed, True).decoding.samples

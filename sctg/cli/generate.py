@@ -84,6 +84,13 @@ def _check_plan(plan: list[str] | None, schema: Schema) -> None:
     help="Above 1, search and do not sample.",
 )
 @click.option(
+    "--phrase-penalty",
+    type=options.Number(0, 100),
+    metavar="X",
+    show_default=_FROM_SCHEMA,
+    help="Take this from the logit of a word that would carry on a phrase used before; 0 is off.",
+)
+@click.option(
     "--max-tokens",
     type=click.IntRange(min=8),
     metavar="N",

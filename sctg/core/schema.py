@@ -30,6 +30,7 @@ class Decoding:
     top_p: float = 1.0
     top_k: int = 0
     beams: int = 1
+    phrase_penalty: float = 0.0
 
     @property
     def samples(self) -> bool:
@@ -115,6 +116,7 @@ def _text(table: dict[str, Any], key: str, place: str) -> str:
 def _decoding(table: object, source: str) -> Decoding:
     rules: dict[str, tuple[str, Callable[[float], bool]]] = {
         "temperature": ("a number from 0 to 100", lambda value: 0 <= value <= 100),
+        "phrase_penalty": ("a number from 0 to 100", lambda value: 0 <= value <= 100),
         "top_p": ("a number above 0, at most 1", lambda value: 0 < value <= 1),
         "top_k": ("a whole number, 0 or more", lambda value: isinstance(value, int) and value >= 0),
         "beams": ("a whole number, 1 or more", lambda value: isinstance(value, int) and value >= 1),

@@ -106,7 +106,7 @@ class CachedBackend(LocalModel):
             ids += tokens
             positions += places
             rows += range(len(ids) - len(groups), len(ids))
-            drawers += [(document.request, group) for group in groups]
+            drawers += [(document, group) for group in groups]
         device = self.network.device
         logits = self.network(
             input_ids=torch.tensor([ids], device=device),
@@ -116,11 +116,13 @@ class CachedBackend(LocalModel):
             spans=spans,
         ).logits[0]
         logits[:, self.never] = -torch.inf
-        for row, (request, group) in zip(logits.float().cpu(), drawers, strict=True):
+        for row, (document, group) in zip(logits.float().cpu(), drawers, strict=True):
             for candidate in group:
-                self._extend(candidate, row, request)
+                self._extend(candidate, row, document)
 
-    def _extend(self, candidate: _Candidate, logits: torch.Tensor, request: Request) -> None:
+    def _extend(self, candidate: _Candidate, logits: torch.Tensor, document: _Document) -> None:
+        request = document.request
+        logits = self.penalise_phrases(logits, document.prompt + candidate.ids, request.decoding.phrase_penalty)
         if not candidate.ids:
             logits[self.never_first] = -torch.inf
         token = draw_token(logits, request.decoding, candidate.random.random())

@@ -17,8 +17,12 @@ from sctg.instructions.inline import Outline, Window
 from sctg.instructions.paper import fit_prompt, paper_prompt
 
 # Draws after the first are looser each time: the same settings would mostly fail in the same way.
-_REDRAWS = (Decoding(0.8, 0.9), Decoding(0.9, 0.92), Decoding(1.0, 0.95), Decoding(1.1, 0.95))
+_REDRAWS = ((0.8, 0.9), (0.9, 0.92), (1.0, 0.95), (1.1, 0.95))  # Temperature and top-p.
 _SENTENCES_IN_A_PARAGRAPH = 2
+
+
+def _attempts(first: Decoding) -> list[Decoding]:
+    return [first, *(replace(first, temperature=heat, top_p=mass, top_k=0, beams=1) for heat, mass in _REDRAWS)]
 
 
 class DocumentWriter:
@@ -60,7 +64,7 @@ class DocumentWriter:
         prompt, index = self._prompt(), len(self._chooser.written)
         raws: list[str] = []
         whole: list[str] = []
-        for attempt, decoding in enumerate((self._settings.decoding, *_REDRAWS)):
+        for attempt, decoding in enumerate(_attempts(self._settings.decoding)):
             seed = derive_seed(self._seed, index, attempt)
             drawn = yield Request(
                 prompt, self._settings.candidates, decoding, self._max_tokens, seed, self._extractor.finished

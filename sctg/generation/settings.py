@@ -24,6 +24,7 @@ class Wishes:
     top_p: float | None = None
     top_k: int | None = None
     beams: int | None = None
+    phrase_penalty: float | None = None
     max_tokens: int | None = None
     context: int | None = None
     seed: int = 0
@@ -92,7 +93,9 @@ def _check_suits(wishes: Wishes, model: ModelFolder, schema: Schema) -> None:
 def _decoding(wishes: Wishes, defaults: Decoding) -> Decoding:
     given = {name: value for name in vars(defaults) if (value := getattr(wishes, name)) is not None}
     # A sampling flag asks for sampling, even where the schema's default is a beam search.
-    return replace(defaults, **{"beams": 1, **given}) if given else defaults
+    if given.keys() & {"temperature", "top_p", "top_k"}:
+        given.setdefault("beams", 1)
+    return replace(defaults, **given)
 
 
 def _candidates(wished: int | None, decoding: Decoding, can_rank: bool) -> int:

@@ -3,7 +3,7 @@
 from typing import Any
 
 import torch
-from transformers import GenerationConfig, StoppingCriteriaList
+from transformers import GenerationConfig, LogitsProcessorList, StoppingCriteriaList
 
 from sctg.generation.backend import Request
 from sctg.generation.local import LocalModel
@@ -47,6 +47,11 @@ class TransformersBackend(LocalModel):
         def finished(rows: torch.Tensor, *_: Any, **__: Any) -> torch.Tensor:
             return torch.tensor([request.finished(text) for text in texts(rows)], device=rows.device)
 
+        def penalise(rows: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
+            histories = (prompt[0].tolist() + row for row in rows[:, start:].tolist())
+            pairs = zip(scores, histories, strict=True)
+            return torch.stack([self.penalise_phrases(row, ids, decoding.phrase_penalty) for row, ids in pairs])
+
         decoding = request.decoding
         search: dict[str, Any] = {"do_sample": False, "num_beams": decoding.beams}
         if decoding.samples:
@@ -58,6 +63,7 @@ class TransformersBackend(LocalModel):
             attention_mask=torch.ones_like(prompt),
             max_new_tokens=request.max_tokens,
             num_return_sequences=request.count,
+            logits_processor=LogitsProcessorList([penalise]),
             stopping_criteria=StoppingCriteriaList([finished]),
             **search,
         )

@@ -68,6 +68,10 @@ class Codec:
         """Return how many tokens a prompt's pieces may take. An encoder has the context to itself."""
         return self.context - len(self.prefix) - len(self.suffix) - (0 if self.encoder_decoder else completion_tokens)
 
+    def opens_word(self, token: int) -> bool:
+        """Byte-level tokenizers write the space before a word as Ġ, and SentencePiece as ▁."""
+        return str(self.tokenizer.convert_ids_to_tokens(token)).startswith(("Ġ", "▁"))
+
     def decode(self, ids: Iterable[int]) -> str:
         return str(self.tokenizer.decode(list(ids), skip_special_tokens=True, clean_up_tokenization_spaces=False))
 

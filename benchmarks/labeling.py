@@ -1,0 +1,36 @@
+"""Accuracy and speed of the shipped labellers: python benchmarks/labeling.py DATA [NAME...]"""
+
+import gzip
+import json
+import sys
+import time
+from pathlib import Path
+
+from sklearn.metrics import accuracy_score, f1_score
+
+from sctg.labeling.labeler import Labeler
+from sctg.labeling.records import label
+from sctg.models.catalog import require_folder
+
+
+def main(data: Path, names: list[str]) -> None:
+    with gzip.open(data / "news-discourse" / "validation.jsonl.gz") as lines:
+        records = [json.loads(line) for line in lines]
+    speeds = []
+    for name in names:
+        labeler = Labeler(require_folder(name, "labeler"), "cpu")
+        started = time.perf_counter()
+        units = [unit for record in label(records, labeler, relabel=True) for unit in record["units"]]
+        speeds.append(len(units) / (time.perf_counter() - started))
+        true, found = ([unit[key] for unit in units] for key in ("gold", "role"))
+        figures = {
+            "accuracy": accuracy_score(true, found),
+            "macro_f1": f1_score(true, found, average="macro"),
+            "sentences_per_second": speeds[-1],
+            "speed_ratio": speeds[-1] / speeds[0],
+        }
+        print(json.dumps({"model": name, **{key: round(value, 3) for key, value in figures.items()}}))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2:] or ["news-labeler", "news-judge"])
