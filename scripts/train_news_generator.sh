@@ -22,7 +22,9 @@ fi
 
 # glibc otherwise hands each large tensor back to the kernel, which costs a quarter of the time.
 export MALLOC_MMAP_THRESHOLD_=4000000000 MALLOC_TRIM_THRESHOLD_=8000000000
-sctg-train generator news-silver.jsonl news-gold.jsonl --validation news-validation.jsonl \
-    --lora-layers 12 --lora-rank 24 --learning-rate 6e-4 --batch-size 2 --report-every 185 \
+# Two processes of one thread each get more out of two cores than one process of two.
+OMP_NUM_THREADS=1 torchrun --standalone --nproc-per-node 2 -m sctg train generator \
+    news-silver.jsonl news-gold.jsonl --validation news-validation.jsonl \
+    --lora-layers 12 --lora-rank 24 --learning-rate 6e-4 --batch-size 2 --steps 820 --report-every 410 \
     --mode past --mode full --mode past --mode past --mode local --mode past --mode full --mode past --mode past \
     --resume -o news-generator

@@ -8,19 +8,18 @@ import warnings
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import chain
 from typing import Any
 
 import click
-import jsonlines
 from tqdm import tqdm
 
+from sctg.cli.output import Output
 from sctg.core.errors import SctgError
-from sctg.core.jsonl import encode_record
 from sctg.core.lines import STDIN
 from sctg.core.records import Fields, Record
-from sctg.core.streams import BadRecord, RecordStream, stop_at
+from sctg.core.resuming import Stage, pass_done
+from sctg.core.streams import WHOLE, BadRecord, RecordStream, Shard, stop_at
 
 EXIT_FAILURE = 1
 EXIT_SKIPPED = 3
@@ -76,34 +75,6 @@ def _quieten_libraries() -> None:
         warnings.simplefilter("ignore")
 
 
-class Output:
-    """A file or stdout. The file is opened at the first write, so a run that cannot start leaves it as it was."""
-
-    def __init__(self, path: str) -> None:
-        self._path = path
-
-    @cached_property
-    def _stream(self) -> Any:
-        return sys.stdout.buffer if self._path == STDIN else open(self._path, "wb")
-
-    @cached_property
-    def _writer(self) -> jsonlines.Writer:
-        return jsonlines.Writer(self._stream, dumps=encode_record, flush=True)
-
-    def write(self, item: Record | str) -> None:
-        if isinstance(item, str):
-            self._stream.write(item.encode("utf-8", "replace"))
-            self._stream.flush()
-        else:
-            self._writer.write(item)
-
-    def is_terminal(self) -> bool:
-        return self._path == STDIN and sys.stdout.isatty()
-
-    def close(self) -> None:
-        self._stream.flush() if self._path == STDIN else self._stream.close()
-
-
 @dataclass
 class Job:
     """One run's input, output and bad records."""
@@ -113,10 +84,14 @@ class Job:
     skip: bool
     rejects_path: str | None
     fields: Fields
+    shard: Shard = WHOLE
+    resume: bool = False
     skipped: int = field(default=0, init=False)
 
     def __post_init__(self) -> None:
-        self.output = Output(self.output_path)
+        if self.resume and self.output_path == STDIN:
+            raise click.UsageError("--resume needs -o FILE")
+        self.output = Output(self.output_path, self.resume)
         self._rejects = Output(self.rejects_path) if self.rejects_path else None
         self.records = self.read(self.files)
 
@@ -130,7 +105,13 @@ class Job:
                 with suppress(FileNotFoundError):
                     if stat.S_ISREG(source.st_mode) and os.path.samestat(source, os.stat(target)):
                         raise click.UsageError(f"{target} is also the input, and writing it would destroy it")
-        return RecordStream(paths, self._on_bad)
+        return RecordStream(paths, self._on_bad, self.shard)
+
+    def first_to_do(self, stage: Stage) -> Record | None:
+        """Return the first good record that is not in the output yet, without taking it."""
+        if self.resume:
+            pass_done(self.records, self.output.earlier_records(), stage, self.output_path)
+        return self.records.first_good(stage.check)
 
     def write(self, results: Iterable[Record | str]) -> None:
         self.write_groups([result] for result in results)

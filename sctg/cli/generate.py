@@ -1,18 +1,23 @@
 """sctg-generate"""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from sctg.cli import options
 from sctg.cli.base import Job
+from sctg.cli.server_options import endpoint_of, server_flags, take_server_flags
 from sctg.core.errors import RecordError
 from sctg.core.schema import Schema
-from sctg.generation.plans import plan_of
-from sctg.generation.settings import DEFAULT_CANDIDATES, MAX_TOKENS, Wishes, settle
+from sctg.generation.backend import Backend
+from sctg.generation.plans import generation_stage
+from sctg.generation.settings import DEFAULT_BATCH_SIZE, DEFAULT_CANDIDATES, MAX_TOKENS, Wishes, settle
 from sctg.instructions.document import DEFAULT_CONTEXT, LAYOUTS, MODES
 from sctg.models.catalog import default_folder, find_folder, require_default, require_folder
 from sctg.models.folder import ModelFolder
+
+if TYPE_CHECKING:
+    from sctg.generation.choosing import Ranker
 
 _FROM_SCHEMA = "from the schema"
 
@@ -31,6 +36,12 @@ def _check_plan(plan: list[str] | None, schema: Schema) -> None:
         schema.plan(plan or [])
     except RecordError as error:
         raise click.BadParameter(str(error), param_hint="--plan") from None
+
+
+def _ranker(folder: ModelFolder, device: str) -> "Ranker":
+    from sctg.labeling.labeler import Labeler
+
+    return Labeler(folder, device)
 
 
 @options.command(
@@ -112,9 +123,13 @@ def _check_plan(plan: list[str] | None, schema: Schema) -> None:
     help="Put the role's definition first (paper layout).",
 )
 @options.device
-@click.option("--batch-size", type=options.POSITIVE, metavar="N", default=16, help="Documents written at once.")
+@options.precision("Of the generator. auto is int8 for Llama-like models on a processor, and bf16 on CUDA.", "int8")
+@click.option(
+    "--batch-size", type=options.POSITIVE, metavar="N", default=DEFAULT_BATCH_SIZE, help="Documents written at once."
+)
 @options.seed("Seeds the sampling, with each record's id and title.")
-@options.filters_records
+@server_flags
+@options.batch_job
 def command(
     job: Job,
     model: str | None,
@@ -122,6 +137,7 @@ def command(
     schema_name: str | None,
     ranker: str | None,
     device: str,
+    precision: str,
     batch_size: int,
     **flags: Any,
 ) -> None:
@@ -133,12 +149,13 @@ def command(
     The plan is --plan, else the record's "plan", else the roles of its "units". Adds "generated".
     """
     options.refuse_inline_definitions(flags["layout"], flags["definitions"])
+    server = take_server_flags(flags)
     given = options.given_schema(schema_name)
     generator = None if model is None else find_folder(model) or model
     labeler = None if ranker is None else require_folder(ranker, "labeler")
     if isinstance(generator, ModelFolder):
         given = given or generator.schema
-    first = job.records.first_good(lambda record: (plan_of(record, plan), job.fields.title(record, required=True)))
+    first = job.first_to_do(generation_stage(plan, job.fields))
     if first is None:
         return
     schema = options.schema_for_run(given, first)
@@ -148,10 +165,16 @@ def command(
         labeler.require("labeler", schema)
     settings = settle(Wishes(**flags), generator, schema, can_rank=labeler is not None)
 
-    from sctg.generation.loading import load_backend
     from sctg.generation.writer import Writer
-    from sctg.labeling.labeler import Labeler
 
-    backend = load_backend(generator, settings, device, batch_size)
-    writer = Writer(backend, settings, Labeler(labeler, device) if labeler and settings.candidates > 1 else None)
+    backend: Backend
+    if server:
+        from sctg.generation.server.backend import connect
+
+        backend = connect(generator, settings, endpoint_of(server, model or settings.model))
+    else:
+        from sctg.generation.loading import load_backend
+
+        backend = load_backend(generator, settings, device, batch_size, precision)
+    writer = Writer(backend, settings, _ranker(labeler, device) if labeler and settings.candidates > 1 else None)
     job.write(job.records.settle(writer.outcomes(job.records, plan, job.fields)))

@@ -4,7 +4,7 @@ import click
 
 from sctg.cli import options
 from sctg.cli.base import Job
-from sctg.labeling.records import label_outcomes, unit_lists
+from sctg.labeling.records import label_outcomes, labeling_stage
 from sctg.models.catalog import require_default, require_folder
 
 
@@ -17,11 +17,19 @@ from sctg.models.catalog import require_default, require_folder
 @options.schema
 @click.option("--relabel", is_flag=True, help='Label every unit, and keep a role that is replaced in "gold".')
 @options.device
+@options.precision("Of the encoder. auto is bf16 on CUDA, else fp32.", "int8")
 @click.option("--batch-size", type=options.POSITIVE, metavar="N", default=32, help="Units encoded at once.")
 @options.seed("Has no effect: labelling draws no random numbers.")
-@options.filters_records
+@options.batch_job
 def command(
-    job: Job, model: str | None, schema_name: str | None, relabel: bool, device: str, batch_size: int, seed: int
+    job: Job,
+    model: str | None,
+    schema_name: str | None,
+    relabel: bool,
+    device: str,
+    precision: str,
+    batch_size: int,
+    seed: int,
 ) -> None:
     """Give each unit its discourse role.
 
@@ -30,7 +38,7 @@ def command(
     """
     given = options.given_schema(schema_name)
     folder = None if model is None else require_folder(model, "labeler")
-    first = job.records.first_good(unit_lists)
+    first = job.first_to_do(labeling_stage(relabel))
     if first is None:
         return
     folder = folder or require_default("labeler", options.schema_for_run(given, first))
@@ -38,5 +46,5 @@ def command(
 
     from sctg.labeling.labeler import Labeler
 
-    labeler = Labeler(folder, device, batch_size)
+    labeler = Labeler(folder, device, batch_size, precision)
     job.write(job.records.settle(label_outcomes(job.records, labeler, relabel, job.fields)))

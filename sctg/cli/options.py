@@ -1,6 +1,7 @@
 """Flags that are the same in every command that has them."""
 
 import math
+import re
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -13,6 +14,7 @@ from sctg.core.errors import SchemaError
 from sctg.core.lines import STDIN
 from sctg.core.records import UNIT_KINDS, Fields, Record
 from sctg.core.schema import DEFAULT_SCHEMA, Schema, built_in_names, load_schema
+from sctg.core.streams import WHOLE, Shard
 
 Callback = Callable[..., Any]
 Decorator = Callable[[Callback], Callback]
@@ -68,9 +70,11 @@ def _as_job(callback: Callback) -> Callback:
         title_field: str | None,
         text_field: str,
         output: str = STDIN,
+        shard: Shard = WHOLE,
+        resume: bool = False,
         **flags: Any,
     ) -> None:
-        job = Job(files, output, on_error == "skip", rejects, Fields(title_field, text_field))
+        job = Job(files, output, on_error == "skip", rejects, Fields(title_field, text_field), shard, resume)
         callback(job, **flags)
         job.finish()
 
@@ -92,6 +96,20 @@ reads_records = stack(
 )
 filters_records = stack(output, reads_records)
 
+
+def _shard(ctx: click.Context, param: click.Parameter, value: str) -> Shard:
+    found = re.fullmatch(r"\s*(\d{1,9})\s*/\s*(\d{1,9})\s*", value)
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise click.BadParameter(f"{value} is not K/N with K from 1 to N, such as 1/4.")
+    return Shard(int(found[1]), int(found[2]))
+
+
+batch_job = stack(
+    click.option("--shard", metavar="K/N", default="1/1", callback=_shard, help="Do every Nth record, from the Kth."),
+    click.option("--resume", is_flag=True, help="Go on after the records that the -o file holds, or start it."),
+    filters_records,
+)
+
 schema = click.option(
     "--schema",
     "schema_name",
@@ -103,6 +121,10 @@ device = click.option(
     "--device", type=click.Choice(["auto", "cpu", "cuda", "mps"]), default="auto", help="Where the model runs."
 )
 definitions = click.option("--definitions", is_flag=True, help="Put the role's definition first (paper layout).")
+
+
+def precision(text: str, *more: str) -> Decorator:
+    return click.option("--precision", type=click.Choice(["auto", "fp32", "bf16", *more]), default="auto", help=text)
 
 
 def seed(text: str) -> Decorator:

@@ -75,4 +75,5 @@ def command(
         prompts,
         run.device,
         run.report,
+        run.precision,
     )

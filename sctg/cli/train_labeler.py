@@ -56,4 +56,5 @@ def command(job: Job, neighbours: bool, readers: int, head_learning_rate: float,
         head,
         run.device,
         run.report,
+        run.precision,
     )

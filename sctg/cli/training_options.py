@@ -1,5 +1,6 @@
 """The flags and steps that every kind of training shares."""
 
+import os
 import shlex
 import sys
 from collections.abc import Callable
@@ -74,6 +75,7 @@ def training_flags(defaults: Defaults) -> options.Decorator:
         *(click.option(name, help=text, **settings) for name, settings, text in flags),
         options.schema,
         options.device,
+        options.precision("Of the forward pass. auto is bf16 where the hardware has it."),
         options.seed("Seeds the first weights, the order of the data and dropout."),
     )
 
@@ -83,7 +85,9 @@ class TrainingRun:
 
     def __init__(self, job: Job, defaults: Defaults, flags: dict[str, Any]) -> None:
         self._job, self._validation = job, flags["validation"]
-        self.base, self.device = flags["base"], flags["device"]
+        if int(os.environ.get("WORLD_SIZE", "1")) > 1 and STDIN in (*(job.files or [STDIN]), self._validation):
+            raise click.UsageError("several processes cannot share stdin; name the input files")
+        self.base, self.device, self.precision = flags["base"], flags["device"], flags["precision"]
         self.tuning = Tuning(flags["tune"], flags["lora_rank"], flags["lora_layers"] or 0)
         self.schedule = Schedule(
             learning_rate=flags["learning_rate"] or defaults.rates[flags["tune"]],

@@ -19,3 +19,7 @@ class ModelError(SctgError):
 
 class TrainingError(SctgError):
     """Training cannot start or go on."""
+
+
+class EndpointError(SctgError):
+    """A server cannot be used."""

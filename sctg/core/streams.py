@@ -39,6 +39,17 @@ class BadRecord:
         }
 
 
+@dataclass(frozen=True)
+class Shard:
+    """Every `count`-th line of the input that is not blank, starting with line `number`, which counts from 1."""
+
+    number: int
+    count: int
+
+
+WHOLE = Shard(1, 1)
+
+
 def _file_prefix(line: Line) -> str:
     return "" if line.path == STDIN else f"{line.path}: "
 
@@ -54,7 +65,10 @@ class RecordStream:
     see `settle`. `on_bad` then either raises, or returns to go on.
     """
 
-    def __init__(self, paths: Sequence[str] = (), on_bad: Callable[[BadRecord], None] = stop_at) -> None:
+    def __init__(
+        self, paths: Sequence[str] = (), on_bad: Callable[[BadRecord], None] = stop_at, shard: Shard = WHOLE
+    ) -> None:
+        self._shard, self._seen = shard, 0
         self._lines = (line for path in paths or [STDIN] for line in read_lines(path))
         self._on_bad = on_bad
         self._next: tuple[Line, Record] | None = None
@@ -125,10 +139,13 @@ class RecordStream:
                 return
 
     def _parse(self, line: Line) -> None:
+        self._seen += 1
         if line.opens_file and _ARRAY_OF_RECORDS.match(line.content):
             self._held = SctgError(
                 f"{_file_prefix(line)}this is a JSON array, not JSON Lines; convert it with: jq -c '.[]' FILE"
             )
+        elif (self._seen - self._shard.number) % self._shard.count:
+            return
         elif line.too_long:
             self._held = BadRecord(line, None, f"longer than the limit of {MAX_LINE_BYTES // 2**20} MB")
         else:

@@ -1,9 +1,10 @@
 """What the loop over a plan needs of a language model."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
+from sctg.core.errors import RecordError
 from sctg.core.schema import Decoding
 
 
@@ -32,8 +33,8 @@ class Backend(Protocol):
 
     def submit(self, document: int, request: Request) -> None: ...
 
-    def collect(self) -> dict[int, list[str]]:
-        """Work until at least one request is done, and return the continuations by document."""
+    def collect(self) -> Mapping[int, list[str] | RecordError]:
+        """Work until at least one request is done, and return by document its continuations, or why it failed."""
 
     def release(self, document: int) -> None:
         """Forget whatever was kept for a finished document."""

@@ -3,13 +3,17 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
+import numpy as np
 import torch
 
 from sctg.generation.backend import Request
-from sctg.generation.cache import DocumentCache, Span, use_document_caches
+from sctg.generation.engines.spans import Cache, Engine, Span
+from sctg.generation.engines.torch_engine import TorchEngine
 from sctg.generation.local import LocalModel
 from sctg.generation.sampling import draw_token
+from sctg.models.batch_limit import smaller_batch
 from sctg.models.networks import Network
 from sctg.models.tokens import Codec
 
@@ -31,7 +35,7 @@ def _shared_length(first: Sequence[int], second: Sequence[int]) -> int:
 
 
 class _Document:
-    def __init__(self, cache: DocumentCache, request: Request) -> None:
+    def __init__(self, cache: Cache, request: Request) -> None:
         self.cache, self.request = cache, request
         self.prompt: list[int] = []
         self.candidates: list[_Candidate] = []
@@ -52,80 +56,84 @@ class _Document:
     def open_candidates(self) -> list[_Candidate]:
         return [candidate for candidate in self.candidates if not candidate.done]
 
-    def next_tokens(self) -> tuple[list[int], list[int], torch.Tensor, list[list[_Candidate]]]:
-        """Return the tokens to read, their positions, what each sees, and who draws from each of the last logits."""
+    def next_span(self) -> tuple[Span, list[list[_Candidate]]]:
+        """Return the tokens to read, and who draws from each of their wanted logits."""
         start, length = self._filled, len(self.prompt)
         if start < length:
             self._filled = length
-            visible = torch.ones(length - start, length, dtype=torch.bool).tril(start)
-            return self.prompt[start:], list(range(start, length)), visible, [self.candidates]
+            visible = np.tri(length - start, length, start, dtype=bool)
+            return Span(self.cache, self.prompt[start:], list(range(start, length)), visible, 1), [self.candidates]
         active = self.open_candidates()
         self._filled += len(active)
-        visible = torch.zeros(len(active), self._filled, dtype=torch.bool)
+        visible = np.zeros((len(active), self._filled), dtype=bool)
         visible[:, :length] = True
         for row, candidate in enumerate(active):
             candidate.slots.append(start + row)
             visible[row, candidate.slots] = True
+        ids = [candidate.ids[-1] for candidate in active]
         positions = [length + len(candidate.ids) - 1 for candidate in active]
-        return [candidate.ids[-1] for candidate in active], positions, visible, [[candidate] for candidate in active]
+        return Span(self.cache, ids, positions, visible, len(active)), [[candidate] for candidate in active]
 
 
 class CachedBackend(LocalModel):
-    def __init__(self, network: Network, codec: Codec, batch_size: int) -> None:
+    """Documents beyond `capacity` wait their turn. It falls when the device runs out of memory."""
+
+    def __init__(self, network: Network, codec: Codec, batch_size: int, engine: Engine | None = None) -> None:
         super().__init__(network, codec)
-        use_document_caches(network)
+        self._engine = engine or TorchEngine(network)
         self.capacity = batch_size
         self._documents: dict[int, _Document] = {}
 
-    @torch.inference_mode()
     def submit(self, document: int, request: Request) -> None:
         slots = self.codec.context + request.count * request.max_tokens
         if document not in self._documents or self._documents[document].cache.capacity < slots:
-            self._documents[document] = _Document(DocumentCache(self.network.config.num_hidden_layers, slots), request)
+            self._documents[document] = _Document(self._engine.new_cache(slots), request)
         self._documents[document].begin(request, self.codec.prompt_ids(request.prompt))
 
     def collect(self) -> dict[int, list[str]]:
-        active = {number: document for number, document in self._documents.items() if document.open_candidates()}
-        while all(document.open_candidates() for document in active.values()):
-            self._step(list(active.values()))
+        while True:
+            waiting = (pair for pair in self._documents.items() if pair[1].open_candidates())
+            active = dict(islice(waiting, self.capacity))
+            try:
+                while all(document.open_candidates() for document in active.values()):
+                    self._step(list(active.values()))
+                break
+            except torch.OutOfMemoryError:
+                self.capacity = smaller_batch(len(active))
+            # Every cache goes, and each unit starts again from its seed, so the same text is written.
+            self._documents = {
+                number: self._afresh(document) if document.open_candidates() else document
+                for number, document in self._documents.items()
+            }
         finished = ((number, document) for number, document in active.items() if not document.open_candidates())
         return {number: [candidate.text for candidate in document.candidates] for number, document in finished}
 
     def release(self, document: int) -> None:
         self._documents.pop(document, None)
 
-    @torch.inference_mode()
+    def _afresh(self, document: _Document) -> _Document:
+        fresh = _Document(self._engine.new_cache(document.cache.capacity), document.request)
+        fresh.begin(document.request, document.prompt)
+        return fresh
+
     def _step(self, documents: list[_Document]) -> None:
-        ids: list[int] = []
-        positions: list[int] = []
-        rows: list[int] = []
         spans, drawers = [], []
         for document in documents:
-            tokens, places, visible, groups = document.next_tokens()
-            spans.append(Span(document.cache, slice(len(ids), len(ids) + len(tokens)), visible))
-            ids += tokens
-            positions += places
-            rows += range(len(ids) - len(groups), len(ids))
+            span, groups = document.next_span()
+            spans.append(span)
             drawers += [(document, group) for group in groups]
-        device = self.network.device
-        logits = self.network(
-            input_ids=torch.tensor([ids], device=device),
-            position_ids=torch.tensor([positions], device=device),
-            logits_to_keep=torch.tensor(rows, device=device),
-            use_cache=False,
-            spans=spans,
-        ).logits[0]
-        logits[:, self.never] = -torch.inf
-        for row, (document, group) in zip(logits.float().cpu(), drawers, strict=True):
+        logits = self._engine.logits(spans)
+        logits[:, self.never] = -np.inf
+        for row, (document, group) in zip(logits, drawers, strict=True):
+            # The candidates of a group have the same tokens so far.
+            request, written = document.request, group[0].ids
+            row[self.repeating_words(document.prompt + written)] -= request.decoding.phrase_penalty
+            if not written:
+                row[self.never_first] = -np.inf
             for candidate in group:
-                self._extend(candidate, row, document)
+                self._extend(candidate, draw_token(row, request.decoding, candidate.random.random()), request)
 
-    def _extend(self, candidate: _Candidate, logits: torch.Tensor, document: _Document) -> None:
-        request = document.request
-        logits = self.penalise_phrases(logits, document.prompt + candidate.ids, request.decoding.phrase_penalty)
-        if not candidate.ids:
-            logits[self.never_first] = -torch.inf
-        token = draw_token(logits, request.decoding, candidate.random.random())
+    def _extend(self, candidate: _Candidate, token: int, request: Request) -> None:
         if token in self.end_tokens:
             candidate.done = True
             return

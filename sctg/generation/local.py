@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import torch
-
 from sctg.models.networks import Network
 from sctg.models.tokens import Codec
 
@@ -26,16 +24,12 @@ class LocalModel:
         line_breaks = {ids[0] for ids in map(codec.encode, ("\n", "\n\n")) if len(ids) == 1}
         self.never_first = sorted({*self.end_tokens, *line_breaks})
 
-    def penalise_phrases(self, logits: torch.Tensor, ids: Sequence[int], penalty: float) -> torch.Tensor:
-        """Lower the logit of each word that would carry on a phrase which is already in `ids`.
+    def repeating_words(self, ids: Sequence[int]) -> list[int]:
+        """Return each token that would carry on a phrase which is already in `ids`.
 
         A token inside a word is spared, or names would come out misspelled on their second mention.
         """
-        if not penalty:
-            return logits
         tail = ids[-_PHRASE_TOKENS:]
-        places = (place for place in range(_PHRASE_TOKENS, len(ids)) if ids[place - 1] == tail[-1])
+        places = [place for place, token in enumerate(ids[:-1], 1) if token == tail[-1] and place >= _PHRASE_TOKENS]
         followers = {ids[place] for place in places if ids[place - _PHRASE_TOKENS : place] == tail}
-        lowered = logits.clone()
-        lowered[[token for token in followers if self.codec.opens_word(token)]] -= penalty
-        return lowered
+        return [token for token in followers if self.codec.opens_word(token)]

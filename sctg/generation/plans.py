@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from sctg.core.errors import RecordError
-from sctg.core.records import Record, roles_of, strings_at, units_of
+from sctg.core.records import Fields, Record, roles_of, strings_at, units_of
+from sctg.core.resuming import Stage
 from sctg.core.schema import NO_ROLE
 
 
@@ -20,3 +21,14 @@ def plan_of(record: Record, given: Sequence[str] | None = None) -> list[tuple[st
     else:
         raise RecordError('no "plan" and no "units"; give --plan, or run sctg-segment and sctg-label first')
     return [(role, paragraph) for role, paragraph in planned if role != NO_ROLE]
+
+
+def generation_stage(plan: Sequence[str] | None, fields: Fields) -> Stage:
+    def check(record: Record) -> None:
+        plan_of(record, plan)
+        fields.title(record, required=True)
+
+    def source(record: Record) -> Record:
+        return {key: value for key, value in record.items() if key != "generated"}
+
+    return Stage(check, source, is_done=lambda record: "generated" in record)

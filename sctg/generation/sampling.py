@@ -1,24 +1,28 @@
 """Draw one token, exactly as temperature, top-k and top-p define it."""
 
-import torch
+import numpy as np
+from numpy.typing import NDArray
 
 from sctg.core.schema import Decoding
 
-# Sorting a whole vocabulary costs as much as running a small model, and the nucleus is nearly always this small.
-_SHORTLIST = 512
+_LOWEST_EXPONENT = -80.0  # Any lower gives subnormal floats, which are slow.
 
 
-def draw_token(logits: torch.Tensor, decoding: Decoding, uniform: float) -> int:
+def draw_token(logits: NDArray[np.float32], decoding: Decoding, uniform: float) -> int:
     """`uniform` is the caller's random number in [0, 1), so a draw does not depend on its batch."""
     if decoding.temperature == 0:
         return int(logits.argmax())
-    chances = ((logits - logits.max()) / max(decoding.temperature, 1e-6)).softmax(0)
-    size = min(decoding.top_k or _SHORTLIST, len(chances))
-    top, tokens = chances.topk(size)
-    if decoding.top_k:
-        top = top / top.sum()
-    elif top.sum() < decoding.top_p:
-        top, tokens = chances.sort(descending=True)
-    mass = top.cumsum(0)
-    last = min(int(torch.searchsorted(mass, min(decoding.top_p, float(mass[-1])))), len(mass) - 1)
-    return int(tokens[min(last, int(torch.searchsorted(mass, uniform * float(mass[last]), right=True)))])
+    exponents = (logits - logits.max()) / np.float32(max(decoding.temperature, 1e-6))
+    weights = np.exp(np.maximum(exponents, _LOWEST_EXPONENT))
+    if 0 < decoding.top_k < len(weights):
+        tokens = weights.argpartition(-decoding.top_k)[-decoding.top_k :]
+        total = float(weights[tokens].sum())
+    else:
+        # Sorting a whole vocabulary costs as much as running a small model. The tokens under this bar weigh less
+        # together than what top-p leaves out.
+        total = float(weights.sum())
+        tokens = np.flatnonzero(weights >= min(1.0, (1 - decoding.top_p) * total / len(weights)))
+    tokens = tokens[np.argsort(-weights[tokens])]
+    mass = weights[tokens].cumsum(dtype=np.float64)
+    last = min(int(mass.searchsorted(decoding.top_p * total)), len(mass) - 1)
+    return int(tokens[min(last, int(mass.searchsorted(uniform * mass[last], side="right")))])

@@ -8,6 +8,7 @@ from sctg.instructions.document import DEFAULT_CONTEXT
 from sctg.models.folder import ModelFolder
 
 DEFAULT_CANDIDATES = 4
+DEFAULT_BATCH_SIZE = 32
 MAX_TOKENS = {"sentence": 96, "paragraph": 256}
 
 

@@ -8,14 +8,20 @@ from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
 from sctg.generation.examples import IGNORED, CausalExample, GeneratorExample
+from sctg.models.batch_limit import BatchLimit
+from sctg.models.devices import mixed_precision
 from sctg.models.networks import Network
+from sctg.models.team import Team
 
 # Padded tokens in one forward pass. A processor gains nothing from a bigger pass, and pays for the padding.
 _PASS_TOKENS = {"cpu": 512, "mps": 2048, "cuda": 8192}
 
 
 class GeneratorTask:
-    def __init__(self, network: Network, device: torch.device) -> None:
+    buckets = True
+
+    def __init__(self, network: Network, device: torch.device, precision: str = "fp32") -> None:
+        self.team, self.limit, self._precision = Team(device), BatchLimit(), precision
         self.network = network.to(device)
         self._device = device
         bare = network.get_base_model() if hasattr(network, "get_base_model") else network
@@ -24,11 +30,12 @@ class GeneratorTask:
     def losses(self, batch: Sequence[GeneratorExample]) -> Iterator[torch.Tensor]:
         waiting = sorted(batch, key=lambda example: example.tokens, reverse=True)
         while waiting:
-            size = max(1, _PASS_TOKENS[self._device.type] // waiting[0].tokens)
+            size = min(self.limit.size, max(1, _PASS_TOKENS[self._device.type] // waiting[0].tokens))
             part, waiting = waiting[:size], waiting[size:]
             causal = [example for example in part if isinstance(example, CausalExample)]
-            logits, labels = self._causal(causal) if causal else self._seq2seq(part)
-            yield cross_entropy(logits.flatten(0, 1), labels.flatten(), ignore_index=IGNORED, reduction="sum")
+            with mixed_precision(self._precision, self._device):
+                logits, labels = self._causal(causal) if causal else self._seq2seq(part)
+            yield cross_entropy(logits.flatten(0, 1).float(), labels.flatten(), ignore_index=IGNORED, reduction="sum")
 
     def metrics(self, examples: Sequence[GeneratorExample]) -> dict[str, float]:
         summed = sum(loss.item() for loss in self.losses(examples))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import cycle
+from pathlib import Path
 
 import torch
 
@@ -16,12 +17,12 @@ from sctg.instructions.document import DEFAULT_CONTEXT, MODES
 from sctg.instructions.inline import Outline
 from sctg.instructions.pairs import read_inline_pair
 from sctg.instructions.paper import has_definition, paper_prompt
-from sctg.models.devices import choose_device
-from sctg.models.folder import ModelFolder, read_folder
+from sctg.models.devices import choose_device, choose_precision
+from sctg.models.folder import ModelFolder
 from sctg.models.networks import load_for_training, save_network
 from sctg.models.settings import Schedule, Tuning
 from sctg.models.tokens import Codec
-from sctg.models.training import Report, train
+from sctg.models.training import Report, finish, train
 from sctg.models.workspace import Workspace
 
 Items = Sequence[Pair | Document]
@@ -50,9 +51,11 @@ def train_generator(
     prompts: PromptSettings,
     device: str = "auto",
     report: Report | None = None,
+    precision: str = "auto",
 ) -> ModelFolder:
     workspace.check()
     where = choose_device(device)
+    precision = choose_precision(precision, where, training=True)
     torch.manual_seed(schedule.seed)
     network, tokenizer, source = load_for_training(base, tuning, writes_text=True)
     codec = Codec(network, tokenizer, prompts.context)
@@ -65,11 +68,13 @@ def train_generator(
 
     identity = fingerprint(items, base, tuning, prompts)
     examples = [example for _, example in learned]
-    figures = train(GeneratorTask(network, where), examples, held_out, schedule, workspace, identity, report)
+    task = GeneratorTask(network, where, precision)
+    figures = train(task, examples, held_out, schedule, workspace, identity, report)
 
     modes = tuple(mode for mode in MODES if any(mode == seen for seen, _ in learned))
     definitions = prompts.definitions or any(isinstance(item, Pair) and has_definition(item.prompt) for item in items)
-    with workspace.finishing() as path:
+
+    def write(path: Path) -> None:
         save_network(network, tokenizer, tuning.method, path)
         ModelFolder(
             path=path,
@@ -82,9 +87,16 @@ def train_generator(
             modes=modes,
             unit=prompts.unit,
             settings={"context": codec.context, "definitions": definitions},
-            training={**workspace.provenance, "records": len(items), **asdict(schedule), **figures},
+            training={
+                **workspace.provenance,
+                "records": len(items),
+                **asdict(schedule),
+                "precision": precision,
+                **figures,
+            },
         ).write()
-    return read_folder(workspace.path)
+
+    return finish(task.team, workspace, write)
 
 
 def _examples(

@@ -1,5 +1,7 @@
 """transformers' own `generate`, one request at a time: for beams, encoder-decoders and unusual architectures."""
 
+import sys
+from dataclasses import replace
 from typing import Any
 
 import torch
@@ -7,6 +9,7 @@ from transformers import GenerationConfig, LogitsProcessorList, StoppingCriteria
 
 from sctg.generation.backend import Request
 from sctg.generation.local import LocalModel
+from sctg.models.batch_limit import smaller_batch
 from sctg.models.networks import Network
 from sctg.models.tokens import Codec
 
@@ -25,13 +28,22 @@ class TransformersBackend(LocalModel):
             begin_suppress_tokens=self.never_first or None,
         )
         self._waiting: dict[int, Request] = {}
+        self._most_samples = sys.maxsize
 
     def submit(self, document: int, request: Request) -> None:
         self._waiting[document] = request
 
     def collect(self) -> dict[int, list[str]]:
         document, request = self._waiting.popitem()
-        return {document: self._generate(request)}
+        texts: list[str] = []
+        while len(texts) < request.count:
+            # A search cannot be done in parts, but samples can.
+            count = min(request.count - len(texts), self._most_samples if request.decoding.samples else request.count)
+            try:
+                texts += self._generate(replace(request, count=count, seed=request.seed + len(texts)))
+            except torch.OutOfMemoryError:
+                self._most_samples = smaller_batch(count if request.decoding.samples else 1)
+        return {document: texts}
 
     def release(self, document: int) -> None:
         self._waiting.pop(document, None)
@@ -48,9 +60,10 @@ class TransformersBackend(LocalModel):
             return torch.tensor([request.finished(text) for text in texts(rows)], device=rows.device)
 
         def penalise(rows: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
-            histories = (prompt[0].tolist() + row for row in rows[:, start:].tolist())
-            pairs = zip(scores, histories, strict=True)
-            return torch.stack([self.penalise_phrases(row, ids, decoding.phrase_penalty) for row, ids in pairs])
+            lowered = scores.clone()
+            for row, written in zip(lowered, rows[:, start:].tolist(), strict=True):
+                row[self.repeating_words(prompt[0].tolist() + written)] -= decoding.phrase_penalty
+            return lowered
 
         decoding = request.decoding
         search: dict[str, Any] = {"do_sample": False, "num_beams": decoding.beams}

@@ -40,9 +40,11 @@ class Writer:
         finished: dict[int, Record | RecordError] = {}
         taken = given = 0
 
-        def advance(number: int, continuations: list[str] | None) -> None:
+        def advance(number: int, continuations: list[str] | RecordError | None) -> None:
             run = running[number]
             try:
+                if isinstance(continuations, RecordError):
+                    raise continuations
                 self._backend.submit(number, next(run) if continuations is None else run.send(continuations))
             except (StopIteration, RecordError) as end:
                 finished[number] = end.value if isinstance(end, StopIteration) else end

@@ -6,6 +6,7 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from sctg.labeling.cues import cues_of
+from sctg.models.devices import mixed_precision
 from sctg.models.networks import Network, Tokenizer
 
 POOLS = 3
@@ -19,6 +20,7 @@ class SentenceEncoder(torch.nn.Module):
     def __init__(self, network: Network, tokenizer: Tokenizer, cues: Sequence[str]) -> None:
         super().__init__()
         self.network, self.tokenizer = network, tokenizer
+        self.training_precision = "fp32"
         self.hidden_size: int = network.config.hidden_size
         self._cue_columns = {cue: column for column, cue in enumerate(cues)}
         # RoBERTa keeps two positions for itself.
@@ -46,8 +48,9 @@ class SentenceEncoder(torch.nn.Module):
         ids = pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=padding).to(device)
         lengths = torch.tensor([len(row) for row in rows], device=device)[:, None]
         mask = torch.arange(ids.shape[1], device=device) < lengths
-        states = self.network(input_ids=ids, attention_mask=mask.long(), output_hidden_states=True).hidden_states
+        with mixed_precision(self.training_precision, device):
+            states = self.network(input_ids=ids, attention_mask=mask.long(), output_hidden_states=True).hidden_states
         depth, real = len(states) - 1, mask[:, :, None]
-        early = states[depth // 3].masked_fill(~real, -torch.inf).amax(1)
-        middle, last = ((states[layer] * real).sum(1) / lengths for layer in (2 * depth // 3, depth))
+        early = states[depth // 3].float().masked_fill(~real, -torch.inf).amax(1)
+        middle, last = ((states[layer].float() * real).sum(1) / lengths for layer in (2 * depth // 3, depth))
         return torch.cat([early, middle, last], dim=1)

@@ -1,6 +1,6 @@
 """A trained labeller."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -9,7 +9,8 @@ from safetensors.torch import load_file
 from sctg.core.text import one_line
 from sctg.labeling.encoder import SentenceEncoder
 from sctg.labeling.head import RoleHead
-from sctg.models.devices import choose_device
+from sctg.models.batch_limit import BatchLimit
+from sctg.models.devices import choose_device, choose_precision, set_precision
 from sctg.models.folder import ModelFolder
 from sctg.models.networks import Network, Tokenizer, load_network, loading
 
@@ -45,35 +46,44 @@ class LabelerNetwork(torch.nn.Module):
 
 
 class Labeler:
-    def __init__(self, folder: ModelFolder, device: str = "auto", batch_size: int = 32) -> None:
+    def __init__(
+        self, folder: ModelFolder, device: str = "auto", batch_size: int = 32, precision: str = "auto"
+    ) -> None:
         folder.require("labeler")
         self.name, self.schema, self.batch_size = folder.name, folder.schema, batch_size
-        where = choose_device(device)
+        where = choose_device(device, precision)
         with loading(folder.path):
             shape = Shape(**folder.settings)
             self._network = LabelerNetwork(*load_network(folder, writes_text=False), shape)
             self._network.head.load_state_dict(load_file(folder.path / HEAD_FILE))
-        self._network.to(where).eval()
+            set_precision(self._network.encoder.network, choose_precision(precision, where))
+            self._network.to(where).eval()
+        self._limit = BatchLimit(batch_size)
         self._classes = shape.classes
 
     @torch.inference_mode()
     def predict(self, documents: Sequence[tuple[str, Sequence[str]]]) -> list[list[tuple[str, float]]]:
         """For each title and its units, of which there is at least one, return each unit's role and probability."""
         predictions = []
-        for vectors in self._network.vectors([[title, *texts] for title, texts in documents], self.batch_size):
+        for vectors in self._vectors([[title, *texts] for title, texts in documents]):
             chances, columns = self._network.head.probabilities([vectors]).max(1)
             predictions.append([(self._classes[c], p) for c, p in zip(columns.tolist(), chances.tolist(), strict=True)])
         return predictions
 
     def follow(self, title: str) -> "Follower":
-        return Follower(self._network, self._classes, title)
+        return Follower(self._network.head, lambda texts: self._vectors([texts])[0], self._classes, title)
+
+    def _vectors(self, documents: Sequence[Sequence[str]]) -> list[torch.Tensor]:
+        return self._limit.run(lambda: self._network.vectors(documents, self._limit.size), sum(map(len, documents)))
 
 
 class Follower:
     """Reads one document as it is written, and says how well each candidate for the next unit fits a role."""
 
-    def __init__(self, network: LabelerNetwork, classes: list[str], title: str) -> None:
-        self._network, self._classes, self._title = network, classes, title
+    def __init__(
+        self, head: RoleHead, encode: Callable[[list[str]], torch.Tensor], classes: list[str], title: str
+    ) -> None:
+        self._head, self._encode, self._classes, self._title = head, encode, classes, title
         self._vectors: dict[str, torch.Tensor] = {}
 
     @torch.inference_mode()
@@ -81,8 +91,8 @@ class Follower:
         earlier = [self._title, *written[:1], *written[1:][-_RANKING_CONTEXT:]]
         wanted = dict.fromkeys([*earlier, *candidates])
         if missing := [text for text in wanted if text not in self._vectors]:
-            self._vectors |= zip(missing, self._network.vectors([missing])[0], strict=True)
+            self._vectors |= zip(missing, self._encode(missing), strict=True)
         self._vectors = {text: self._vectors[text] for text in wanted}
         documents = [torch.stack([self._vectors[text] for text in (*earlier, last)]) for last in candidates]
-        chances = self._network.head.probabilities(documents).view(len(candidates), len(earlier), -1)
+        chances = self._head.probabilities(documents).view(len(candidates), len(earlier), -1)
         return chances[:, -1, self._classes.index(role)].tolist()

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from sctg.core.errors import RecordError
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record, Unit, generated_units_of, units_of
+from sctg.core.resuming import Stage
 from sctg.core.schema import Schema
 from sctg.core.streams import at_hand, attempt, raise_errors
 
@@ -38,6 +39,28 @@ def unit_lists(record: Record) -> dict[str, list[Unit]]:
     if not found or record.get("units") is not None:
         found["own"] = units_of(record)
     return found
+
+
+def labeling_stage(relabel: bool = False) -> Stage:
+    def unlabelled(part: Record) -> Record:
+        bare = _without(part, "schema", "labeler")
+        if isinstance(part.get("units"), list):
+            bare["units"] = [_without(unit, "role", "confidence", "gold") for unit in part["units"]]
+        return bare
+
+    def source(record: Record) -> Record:
+        generated = {"generated": unlabelled(record["generated"])} if "generated" in unit_lists(record) else {}
+        return unlabelled(record) | generated
+
+    def is_done(record: Record) -> bool:
+        keys = ("role", "confidence") if relabel else ("role",)
+        return all(unit.get(key) for units in unit_lists(record).values() for unit in units for key in keys)
+
+    return Stage(unit_lists, source, is_done)
+
+
+def _without(record: Record, *keys: str) -> Record:
+    return {key: value for key, value in record.items() if key not in keys}
 
 
 def label(

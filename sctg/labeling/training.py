@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
+from pathlib import Path
 
 import torch
 from sklearn.metrics import f1_score
@@ -14,11 +15,13 @@ from sctg.core.seeds import fingerprint
 from sctg.labeling.corpus import LabelledDocument
 from sctg.labeling.cues import common_cues
 from sctg.labeling.labeler import HEAD_FILE, LabelerNetwork, Shape
-from sctg.models.devices import choose_device
-from sctg.models.folder import ModelFolder, read_folder
+from sctg.models.batch_limit import BatchLimit
+from sctg.models.devices import choose_device, choose_precision
+from sctg.models.folder import ModelFolder
 from sctg.models.networks import load_for_training, save_halved, save_network
 from sctg.models.settings import Schedule, Tuning
-from sctg.models.training import Report, train
+from sctg.models.team import Team
+from sctg.models.training import Report, finish, train
 from sctg.models.workspace import Workspace
 
 _IGNORED = -100
@@ -47,7 +50,10 @@ class _Example:
 
 
 class _Task:
+    buckets = False  # The encoder sorts sentences by length itself.
+
     def __init__(self, network: LabelerNetwork, device: torch.device) -> None:
+        self.team, self.limit = Team(device), BatchLimit(_ENCODED_TOGETHER)
         self.network, self._device = network.to(device), device
 
     def _vectors(self, batch: Sequence[_Example]) -> list[torch.Tensor]:
@@ -55,6 +61,9 @@ class _Task:
         return kept if len(kept) == len(batch) else self.network.vectors([example.texts for example in batch])
 
     def losses(self, batch: Sequence[_Example]) -> Iterator[torch.Tensor]:
+        return map(self._loss, _parts(batch, self.limit.size))
+
+    def _loss(self, batch: Sequence[_Example]) -> torch.Tensor:
         draws = torch.rand(len(batch), 2).tolist()
         ends = [
             1 + int(place * len(example.labels)) if chance < _CUT_SHARE else len(example.labels)
@@ -66,10 +75,11 @@ class _Task:
             logits.flatten(0, 1), labels.repeat(len(logits)), reduction="sum", label_smoothing=_SMOOTHING
         )
         scored = (labels != _IGNORED).sum().clamp(min=1) * len(logits)
-        yield summed / scored * sum(example.targets for example in batch)
+        return summed / scored * sum(example.targets for example in batch)
 
     def metrics(self, examples: Sequence[_Example]) -> dict[str, float]:
-        chances = torch.cat([self.network.head.probabilities(self._vectors(part)).cpu() for part in _parts(examples)])
+        parts = _parts(examples, self.limit.size)
+        chances = torch.cat([self.network.head.probabilities(self._vectors(part)).cpu() for part in parts])
         labels = torch.cat([example.labels for example in examples])
         chances, labels = chances[labels != _IGNORED], labels[labels != _IGNORED]
         return {
@@ -90,17 +100,20 @@ def train_labeler(
     head: HeadSettings,
     device: str = "auto",
     report: Report | None = None,
+    precision: str = "auto",
 ) -> ModelFolder:
     workspace.check()
     if not any(any(document.roles) for document in documents):
         raise TrainingError("the input has no unit with a role to learn from")
     where = choose_device(device)
+    precision = choose_precision(precision, where, training=True)
     torch.manual_seed(schedule.seed)
     encoder, tokenizer, source = load_for_training(base, tuning, writes_text=False)
     has_none = any(NO_ROLE in document.roles for document in (*documents, *validation))
     classes = [*schema.role_ids, NO_ROLE] if has_none else schema.role_ids
     shape = Shape(classes, common_cues(document.texts for document in documents), head.readers, head.neighbours)
     network = LabelerNetwork(encoder, tokenizer, shape)
+    network.encoder.training_precision = precision
     task = _Task(network, where)
 
     examples, held_out = (list(_examples(part, network, shape)) for part in (documents, validation))
@@ -109,7 +122,7 @@ def train_labeler(
     rates = {} if tuning.method == "frozen" else {"head.": head.learning_rate}
     figures = train(task, examples, held_out, schedule, workspace, identity, report, rates)
 
-    with workspace.finishing() as path:
+    def write(path: Path) -> None:
         save_network(encoder, tokenizer, tuning.method, path)
         save_halved(network.head.state_dict(), path / HEAD_FILE)
         ModelFolder(
@@ -120,9 +133,16 @@ def train_labeler(
             base=source,
             tuning=tuning.method,
             settings=asdict(shape),
-            training={**workspace.provenance, "records": len(documents), **asdict(schedule), **figures},
+            training={
+                **workspace.provenance,
+                "records": len(documents),
+                **asdict(schedule),
+                "precision": precision,
+                **figures,
+            },
         ).write()
-    return read_folder(workspace.path)
+
+    return finish(task.team, workspace, write)
 
 
 def _examples(documents: Sequence[LabelledDocument], network: LabelerNetwork, shape: Shape) -> Iterator[_Example]:
@@ -136,8 +156,8 @@ def _examples(documents: Sequence[LabelledDocument], network: LabelerNetwork, sh
                 yield _Example(texts, torch.tensor(group), network.count_tokens(texts), targets)
 
 
-def _parts(examples: Sequence[_Example]) -> list[Sequence[_Example]]:
-    return [examples[start : start + _ENCODED_TOGETHER] for start in range(0, len(examples), _ENCODED_TOGETHER)]
+def _parts(examples: Sequence[_Example], size: int = _ENCODED_TOGETHER) -> list[Sequence[_Example]]:
+    return [examples[start : start + size] for start in range(0, len(examples), size)]
 
 
 @torch.no_grad()

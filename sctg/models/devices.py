@@ -1,14 +1,47 @@
-"""Where a model runs."""
+"""Where a model runs, and in what precision."""
+
+from contextlib import AbstractContextManager
+from typing import Any
 
 import torch
 
 from sctg.core.errors import ModelError
 
 
-def choose_device(name: str = "auto") -> torch.device:
+def choose_device(name: str = "auto", precision: str = "auto") -> torch.device:
     available = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
     if name == "auto":
-        name = next(device for device, present in available.items() if present)
+        name = "cpu" if precision == "int8" else next(device for device, present in available.items() if present)
     if not available.get(name):
         raise ModelError(f"the device {name} is not available here; use --device cpu")
+    if precision == "int8" and name != "cpu":
+        raise ModelError("--precision int8 runs on the processor only; use bf16, or --device cpu")
     return torch.device(name)
+
+
+def choose_precision(name: str, device: torch.device, training: bool = False) -> str:
+    """`auto` is bf16 where the hardware computes in it. Never fp16, in which T5 gives NaN."""
+    if name != "auto":
+        return name
+    if device.type == "cuda":
+        return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp32"
+    features = torch.cpu.get_capabilities()
+    has_bf16 = features.get("avx512_bf16") or features.get("amx_bf16")
+    return "bf16" if training and device.type == "cpu" and has_bf16 else "fp32"
+
+
+def set_precision(network: Any, precision: str) -> None:
+    """Convert a network's weights for inference, in place."""
+    if precision == "bf16":
+        # Not `network.to`, which would round the rotary frequencies too.
+        for weight in network.parameters():
+            weight.data = weight.data.bfloat16()
+    elif precision == "int8":
+        from sctg.models.int8.matrix import pack_linear_layers
+
+        pack_linear_layers(network)
+
+
+def mixed_precision(precision: str, device: torch.device) -> AbstractContextManager[Any]:
+    """For training, where the weights stay in fp32."""
+    return torch.autocast(device.type, torch.bfloat16, enabled=precision == "bf16")

@@ -1,10 +1,10 @@
 """Load, adapt and save the transformers network inside a model."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from safetensors.torch import save_file
@@ -14,11 +14,13 @@ from transformers.pytorch_utils import Conv1D
 from sctg.core.errors import ModelError, SctgError
 from sctg.models.catalog import find_folder
 from sctg.models.folder import ModelFolder
+from sctg.models.hub import cache_first
 from sctg.models.settings import Tuning
 
 # Networks and tokenizers come from transformers' Auto classes, which have no common static type.
 Network = Any
 Tokenizer = Any
+Loaded = TypeVar("Loaded")
 
 
 @contextmanager
@@ -40,21 +42,33 @@ def weights_source(model: ModelFolder | str) -> str:
     return str(model.path.resolve()) if model.tuning == "full" else str(model.base)
 
 
-def _load_pretrained(model: ModelFolder | str, writes_text: bool) -> tuple[Network, Tokenizer]:
+def _load(model: ModelFolder | str, read: Callable[[str, dict[str, bool]], Loaded]) -> Loaded:
+    """`read` takes the source and the options for `from_pretrained`."""
     source = weights_source(model)
     if Path(source).is_absolute() and not Path(source).is_dir():
         raise ModelError(f"cannot load the model {source}: no such folder")
     with loading(source):
-        config = AutoConfig.from_pretrained(source, trust_remote_code=False)
+        return cache_first(source, lambda local: read(source, {"trust_remote_code": False, "local_files_only": local}))
+
+
+def load_tokenizer(model: ModelFolder | str) -> Tokenizer:
+    return _load(model, lambda source, options: AutoTokenizer.from_pretrained(source, **options))
+
+
+def _load_pretrained(model: ModelFolder | str, writes_text: bool) -> tuple[Network, Tokenizer]:
+    def read(source: str, options: dict[str, bool]) -> tuple[Network, Tokenizer]:
+        config = AutoConfig.from_pretrained(source, **options)
         auto_class: Any = AutoModel
         if writes_text:
             auto_class = AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
             if any(name.endswith(("MaskedLM", "BertModel", "Classification")) for name in config.architectures or ()):
                 raise ModelError(f"{source} is an encoder, and cannot write text")
-        network = auto_class.from_pretrained(source, dtype=torch.float32, trust_remote_code=False, use_safetensors=True)
+        network = auto_class.from_pretrained(source, dtype=torch.float32, use_safetensors=True, **options)
         if not writes_text and config.is_encoder_decoder:
             network = network.get_encoder()
-        return network, AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+        return network, AutoTokenizer.from_pretrained(source, **options)
+
+    return _load(model, read)
 
 
 def _with_adapter(network: Network, folder: ModelFolder, trainable: bool) -> Network:

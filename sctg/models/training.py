@@ -1,28 +1,30 @@
 """The training loop that every neural model shares. A resumed run ends where an unbroken one would."""
 
-import json
 import math
 import random
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 import torch
-from safetensors import safe_open
-from safetensors.torch import load_file, save_file
 from tqdm import tqdm
 
 from sctg.core.errors import TrainingError
 from sctg.core.records import Record
 from sctg.core.seeds import derive_seed, fingerprint
-from sctg.models.networks import loading
+from sctg.models.batch_limit import BatchLimit
+from sctg.models.checkpoint import Checkpoint
+from sctg.models.folder import ModelFolder, read_folder
 from sctg.models.settings import Schedule
+from sctg.models.team import Team
 from sctg.models.workspace import Workspace
 
 Report = Callable[[Record], None]
 _WARM_UP_SHARE = 0.05
 _DECAY_SHARE = 0.5
+_BUCKET_BATCHES = 50
 
 
 class Example(Protocol):
@@ -40,6 +42,9 @@ ExampleType = TypeVar("ExampleType", bound=Example, contravariant=True)
 
 class Task(Protocol[ExampleType]):
     network: Any
+    team: Team
+    limit: BatchLimit
+    buckets: bool  # Whether a batch should hold examples of like length.
 
     def losses(self, batch: Sequence[ExampleType]) -> Iterator[torch.Tensor]:
         """Yield the summed loss of each part of the batch, so that one part is in memory at a time."""
@@ -67,7 +72,7 @@ def train(
     identity = fingerprint(identity, replace(schedule, epochs=0, steps=0, report_every=0, checkpoint_every=0))
     weights = {name: weight for name, weight in task.network.named_parameters() if weight.requires_grad}
     optimizer = _optimizer(weights, schedule, rates or {})
-    checkpoint = _Checkpoint(workspace, weights, optimizer, identity)
+    checkpoint = Checkpoint(workspace, weights, optimizer, identity)
     done, tokens = checkpoint.restore() if workspace.resume else (0, 0)
     if done >= total:
         raise TrainingError(f"{workspace.path} has had {done} steps already, and this run asks for {total}")
@@ -75,9 +80,10 @@ def train(
 
     figures: Record = {}
     recent = _Recent()
-    steps = tqdm(range(done + 1, total + 1), initial=done, total=total, unit="step", disable=None)
-    for step, batch in zip(steps, _batches(examples, schedule, done), strict=False):
-        torch.manual_seed(derive_seed(schedule.seed, "dropout", step))
+    hidden = None if task.team.leads else True
+    steps = tqdm(range(done + 1, total + 1), initial=done, total=total, unit="step", disable=hidden)
+    for step, batch in zip(steps, _batches(examples, schedule, done, task.buckets), strict=False):
+        torch.manual_seed(derive_seed(schedule.seed, "dropout", step) + task.team.rank)
         for group in optimizer.param_groups:
             group["lr"] = group["peak"] * (_rate_share(step, total) if schedule.decay else 1.0)
         loss = _take_step(task, batch, optimizer, recent)
@@ -85,17 +91,26 @@ def train(
             raise TrainingError(f"the loss is {loss} at step {step}; lower --learning-rate")
         tokens += sum(example.tokens for example in batch)
         steps.set_postfix(loss=f"{loss:.3f}", refresh=False)
-        if step % schedule.checkpoint_every == 0 and step < total:
+        if step % schedule.checkpoint_every == 0 and step < total and task.team.leads:
             checkpoint.save(step, tokens)
         if step % schedule.report_every == 0 or step == total:
             figures = {"step": step, "steps": total, "tokens": tokens, **recent.figures()}
             figures |= _validate(task, validation)
             recent = _Recent()
-            if report:
+            if report and task.team.leads:
                 with steps.external_write_mode():
                     report(figures)
     task.network.eval()
     return figures
+
+
+def finish(team: Team, workspace: Workspace, write: Callable[[Path], None]) -> ModelFolder:
+    """Have one process write the model, and return it in all."""
+    if team.leads:
+        with workspace.finishing() as path:
+            write(path)
+    team.wait()
+    return read_folder(workspace.path)
 
 
 class _Recent:
@@ -114,10 +129,20 @@ def _take_step(
 ) -> float:
     task.network.train()
     targets = sum(example.targets for example in batch)
-    summed = 0.0
-    for loss in task.losses(batch):
-        (loss / targets).backward()
-        summed += loss.item()
+    share = batch[task.team.rank :: task.team.size]
+
+    def backward() -> float:
+        optimizer.zero_grad()
+        summed = 0.0
+        for loss in task.losses(share):
+            (loss / targets).backward()
+            summed += loss.item()
+        return summed
+
+    summed = task.limit.run(backward, len(share))
+    summed = task.team.pool_gradients(
+        (weight for group in optimizer.param_groups for weight in group["params"]), summed
+    )
     torch.nn.utils.clip_grad_norm_(task.network.parameters(), 1.0)
     optimizer.step()
     optimizer.zero_grad()
@@ -132,17 +157,31 @@ def _validate(task: Task[ExampleType], validation: Sequence[ExampleType]) -> Rec
         return {}
     task.network.eval()
     with torch.no_grad():
-        return {f"validation_{name}": round(value, 4) for name, value in task.metrics(validation).items()}
+        metrics = task.limit.run(lambda: task.metrics(validation), len(validation))
+    return {f"validation_{name}": round(value, 4) for name, value in metrics.items()}
 
 
-def _batches(examples: Sequence[ExampleType], schedule: Schedule, done: int) -> Iterator[list[ExampleType]]:
+def _batches(
+    examples: Sequence[ExampleType], schedule: Schedule, done: int, buckets: bool
+) -> Iterator[list[ExampleType]]:
     """Yield batches for ever, from step `done`. Each epoch's order depends on the seed alone."""
     size = schedule.batch_size
     epoch, first = divmod(done, math.ceil(len(examples) / size))
     while True:
-        order = random.Random(derive_seed(schedule.seed, "order", epoch)).sample(examples, len(examples))
-        yield from (order[start : start + size] for start in range(first * size, len(order), size))
+        shuffler = random.Random(derive_seed(schedule.seed, "order", epoch))
+        order = shuffler.sample(examples, len(examples))
+        if buckets:
+            pools = _cut(order, size * _BUCKET_BATCHES)
+            order = [example for pool in pools for example in sorted(pool, key=lambda example: example.tokens)]
+        batches = _cut(order, size)
+        if buckets:
+            shuffler.shuffle(batches)
+        yield from batches[first:]
         epoch, first = epoch + 1, 0
+
+
+def _cut(examples: list[ExampleType], size: int) -> list[list[ExampleType]]:
+    return [examples[start : start + size] for start in range(0, len(examples), size)]
 
 
 def _optimizer(weights: dict[str, torch.Tensor], schedule: Schedule, rates: Mapping[str, float]) -> torch.optim.AdamW:
@@ -157,44 +196,3 @@ def _optimizer(weights: dict[str, torch.Tensor], schedule: Schedule, rates: Mapp
 def _rate_share(step: int, total: int) -> float:
     """Rise, hold, then fall in a line to zero."""
     return min(1.0, step / (_WARM_UP_SHARE * total), (total - step + 1) / (_DECAY_SHARE * total))
-
-
-class _Checkpoint:
-    """The trainable weights and the optimizer's state, in one file that is replaced whole."""
-
-    def __init__(
-        self, workspace: Workspace, weights: dict[str, torch.Tensor], optimizer: torch.optim.Optimizer, identity: str
-    ) -> None:
-        self._path, self._weights, self._optimizer, self._identity = workspace.checkpoint, weights, optimizer, identity
-
-    def save(self, step: int, tokens: int) -> None:
-        tensors = {f"weight/{name}": weight.detach() for name, weight in self._weights.items()}
-        for index, state in self._optimizer.state_dict()["state"].items():
-            tensors |= {f"optimizer/{index}/{key}": value for key, value in state.items()}
-        partial = self._path.with_name(f".{self._path.name}")
-        progress = {"identity": self._identity, "progress": json.dumps([step, tokens])}
-        save_file({name: tensor.contiguous() for name, tensor in tensors.items()}, partial, progress)
-        partial.replace(self._path)
-
-    def restore(self) -> tuple[int, int]:
-        """Return the steps and tokens done, which are 0 when there is no checkpoint yet."""
-        if not self._path.exists():
-            return 0, 0
-        with loading(self._path), safe_open(self._path, "pt") as file:
-            metadata = file.metadata()
-        if metadata["identity"] != self._identity:
-            raise TrainingError(
-                f"the checkpoint in {self._path.parent} comes from other data or flags; "
-                "repeat the first command with --resume, or start again with --overwrite"
-            )
-        state: dict[int, dict[str, torch.Tensor]] = {}
-        for name, tensor in load_file(self._path).items():
-            part, _, rest = name.partition("/")
-            if part == "weight":
-                self._weights[rest].data.copy_(tensor)
-            else:
-                index, key = rest.split("/")
-                state.setdefault(int(index), {})[key] = tensor.clone()
-        self._optimizer.load_state_dict({**self._optimizer.state_dict(), "state": state})
-        step, tokens = json.loads(metadata["progress"])
-        return step, tokens

@@ -1,0 +1,75 @@
+"""Where a command writes: stdout, or a file that no other run may write at the same time."""
+
+import fcntl
+import os
+import stat
+import sys
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import jsonlines
+
+from sctg.core.errors import RecordError, SctgError
+from sctg.core.jsonl import decode_record, encode_record
+from sctg.core.lines import STDIN
+from sctg.core.records import Record
+
+
+class Output:
+    """The file is opened when it is first needed, so a run that cannot start leaves it as it was."""
+
+    def __init__(self, path: str, resume: bool = False) -> None:
+        self._path, self._resume = path, resume
+
+    @cached_property
+    def _stream(self) -> Any:
+        if self._path == STDIN:
+            return sys.stdout.buffer
+        stream = open(self._path, "ab")  # noqa: SIM115 - it holds the lock until the run ends.
+        if stat.S_ISREG(os.fstat(stream.fileno()).st_mode):
+            try:
+                # The kernel lets go of this lock however the process ends.
+                fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise SctgError(f"{self._path} is being written by another run") from None
+            if not self._resume:
+                stream.truncate(0)
+        elif self._resume:
+            raise SctgError(f"{self._path} is not a regular file, so it cannot be resumed")
+        return stream
+
+    @cached_property
+    def _writer(self) -> jsonlines.Writer:
+        return jsonlines.Writer(self._stream, dumps=encode_record, flush=True)
+
+    def earlier_records(self) -> Iterator[Record]:
+        """Yield what the file holds. Only when all of that has been taken is a half-written last line cut off."""
+        stream, whole, line = self._stream, 0, b"\n"
+        with open(self._path, "rb") as lines:
+            for number, line in enumerate(lines, 1):
+                try:
+                    if line.strip():
+                        yield decode_record(line)
+                except RecordError as error:
+                    # A power cut leaves zero bytes where a write did not reach the disk.
+                    if line.endswith(b"\n") or not line.startswith((b"{", b"\0")):
+                        raise SctgError(f"cannot resume {self._path}: line {number}: {error}") from None
+                    stream.truncate(whole)
+                    return
+                whole += len(line)
+        if not line.endswith(b"\n"):
+            self.write("\n")
+
+    def write(self, item: Record | str) -> None:
+        if isinstance(item, str):
+            self._stream.write(item.encode("utf-8", "replace"))
+            self._stream.flush()
+        else:
+            self._writer.write(item)
+
+    def is_terminal(self) -> bool:
+        return self._path == STDIN and sys.stdout.isatty()
+
+    def close(self) -> None:
+        self._stream.flush() if self._path == STDIN else self._stream.close()

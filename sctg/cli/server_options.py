@@ -1,0 +1,72 @@
+"""The flags of sctg-generate that send its work to a server."""
+
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from sctg.cli import options
+from sctg.core.errors import EndpointError
+from sctg.generation.server.endpoint import KEY_VARIABLE, Endpoint, check_url
+
+_NEED_A_SERVER = ("served_name", "concurrency", "timeout", "retries")
+
+
+def _url(ctx: click.Context, param: click.Parameter, value: str | None) -> str | None:
+    try:
+        if value is not None:
+            check_url(value)
+    except EndpointError as error:
+        raise click.BadParameter(str(error)) from None
+    return value
+
+
+server_flags = options.stack(
+    click.option(
+        "--endpoint",
+        metavar="URL",
+        callback=_url,
+        help=f"Write through this OpenAI-compatible server, with any key in {KEY_VARIABLE}.",
+    ),
+    click.option("--served-name", metavar="NAME", show_default="--model", help="The server's name for the model."),
+    click.option(
+        "--concurrency",
+        type=click.IntRange(1, 512),
+        metavar="N",
+        default=Endpoint.concurrency,
+        help="Requests to the server at once.",
+    ),
+    click.option(
+        "--timeout",
+        type=options.Number(0, 86400, min_open=True),
+        metavar="SECONDS",
+        default=Endpoint.timeout,
+        help="Give up on a request when the server is silent for this long.",
+    ),
+    click.option(
+        "--retries",
+        type=click.IntRange(0, 100),
+        metavar="N",
+        default=Endpoint.retries,
+        help="Repeat a request that failed in a way that may pass.",
+    ),
+)
+
+
+def take_server_flags(flags: dict[str, Any]) -> dict[str, Any] | None:
+    """Remove these flags from `flags`, and return them if a server is to be used."""
+    taken = {name: flags.pop(name) for name in ("endpoint", *_NEED_A_SERVER)}
+    if taken["endpoint"] is None:
+        source = click.get_current_context().get_parameter_source
+        if given := [name for name in _NEED_A_SERVER if source(name) != ParameterSource.DEFAULT]:
+            raise click.UsageError(f"--{given[0].replace('_', '-')} needs --endpoint")
+        return None
+    if flags["phrase_penalty"] or (flags["beams"] or 1) > 1:
+        raise click.UsageError("--phrase-penalty and --beams need a local model, and cannot go with --endpoint")
+    return taken
+
+
+def endpoint_of(taken: dict[str, Any], model: str) -> Endpoint:
+    return Endpoint(
+        taken["endpoint"], taken["served_name"] or model, taken["concurrency"], taken["timeout"], taken["retries"]
+    )

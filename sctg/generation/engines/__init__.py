@@ -1,0 +1,1 @@
+"""Forward passes over many documents, each with a cache of its own."""

@@ -1,0 +1,1 @@
+"""Writing through an OpenAI-compatible server."""

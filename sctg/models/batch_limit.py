@@ -1,0 +1,32 @@
+"""Go on with a smaller batch when a device runs out of memory."""
+
+import sys
+from collections.abc import Callable
+from typing import TypeVar
+
+import torch
+
+from sctg.core.errors import ModelError
+
+Result = TypeVar("Result")
+
+
+def smaller_batch(size: int) -> int:
+    if size <= 1:
+        raise ModelError("the device ran out of memory on one item alone; use a smaller model, or --device cpu")
+    return size // 2
+
+
+class BatchLimit:
+    """The most items in one pass. It only ever falls."""
+
+    def __init__(self, size: int = sys.maxsize) -> None:
+        self.size = size
+
+    def run(self, work: Callable[[], Result], items: int) -> Result:
+        """Call `work`, which has `items` to do and takes `size` at a time, until it fits."""
+        while True:
+            try:
+                return work()
+            except torch.OutOfMemoryError:
+                self.size = smaller_batch(min(self.size, items))
