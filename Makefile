@@ -7,7 +7,7 @@ SHELL := bash
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install demo test man
+.PHONY: install demo test gpu man
 
 install: $(INSTALLED)
 
@@ -32,6 +32,10 @@ test: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest --numprocesses 2
+
+gpu: install
+	HF_HUB_OFFLINE=1 $(BIN)/pytest tests/test_devices.py -k cuda
+	HF_HUB_OFFLINE=1 $(BIN)/python benchmarks/devices.py
 
 man: install
 	$(BIN)/python scripts/make_man_pages.py

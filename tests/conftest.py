@@ -5,6 +5,7 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 import pytest
 from hypothesis import settings
+from mock_server import MockServer
 
 from sctg.core.schema import load_schema
 
@@ -27,6 +28,12 @@ _TINY = {
 @pytest.fixture(scope="session")
 def news():
     return load_schema("news")
+
+
+@pytest.fixture
+def server():
+    with MockServer() as running:
+        yield running
 
 
 @pytest.fixture(scope="session")

@@ -2,14 +2,19 @@ import json
 import os
 import subprocess
 import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
+
+from sctg.core.schema import Decoding
+from sctg.generation.backend import Request
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
 LABELLED = ROOT / "examples" / "labelled.jsonl"
 SCRIPTS = Path(sys.executable).parent
 ENVIRONMENT = {**os.environ, "PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
+GREEDY = Decoding(temperature=0)
 
 INCIDENT_SCHEMA = """
 name = "incident"
@@ -78,3 +83,22 @@ def shell(script, **options):
 def start(*command):
     pipe = subprocess.PIPE
     return subprocess.Popen([str(part) for part in command], stdin=pipe, stdout=pipe, stderr=pipe, env=ENVIRONMENT)
+
+
+def wait_until(condition, process):
+    while not condition():
+        assert process.poll() is None, "the process ended first"
+        time.sleep(0.02)
+
+
+def request(prompt, decoding=GREEDY, count=1, max_tokens=6, seed=0):
+    return Request(prompt, count, decoding, max_tokens, seed, lambda text: False)
+
+
+def answer(backend, requests):
+    answers = {}
+    for document, asked in requests.items():
+        backend.submit(document, asked)
+    while len(answers) < len(requests):
+        answers |= backend.collect()
+    return answers

@@ -3,16 +3,14 @@ from collections import Counter
 import pytest
 import torch
 import transformers
+from support import GREEDY, answer, request
 
 from sctg.core.schema import Decoding
-from sctg.generation.backend import Request
-from sctg.generation.cache import ARCHITECTURES, has_plain_attention
 from sctg.generation.cached_backend import CachedBackend
+from sctg.generation.engines.torch_engine import ARCHITECTURES, has_plain_attention
 from sctg.generation.sampling import draw_token
 from sctg.generation.transformers_backend import TransformersBackend
 from sctg.models.tokens import Codec
-
-GREEDY = Decoding(temperature=0)
 
 
 @pytest.fixture(scope="module")
@@ -30,19 +28,6 @@ def build(architecture, tokenizer, **settings):
     torch.manual_seed(0)
     network = transformers.AutoModelForCausalLM.from_config(config).eval()
     return network, Codec(network, tokenizer, 256)
-
-
-def request(prompt, decoding=GREEDY, count=1, max_tokens=6, seed=0):
-    return Request(prompt, count, decoding, max_tokens, seed, lambda text: False)
-
-
-def answer(backend, requests):
-    answers = {}
-    for document, asked in requests.items():
-        backend.submit(document, asked)
-    while len(answers) < len(requests):
-        answers |= backend.collect()
-    return answers
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
@@ -74,12 +59,31 @@ def test_candidates_do_not_see_each_other_and_any_can_be_kept(tokenizer):
     assert answers[1] == answers[2]
 
 
+def test_each_token_is_read_once(tokenizer):
+    network, codec = build("llama", tokenizer)
+    read = []
+    network.register_forward_pre_hook(lambda _, __, inputs: read.append(inputs["input_ids"].numel()), with_kwargs=True)
+    backend, prompt = CachedBackend(network, codec, batch_size=1), ["The mill"]
+    for _ in range(20):
+        answer(backend, {0: request(prompt, Decoding(1.0), count=3, max_tokens=1)})
+        prompt = [*prompt, " and the pier"]
+    assert sum(read) == len(codec.prompt_ids(prompt[:-1]))
+
+
+def test_a_short_document_does_not_wait_for_a_long_one(tokenizer):
+    backend = CachedBackend(*build("llama", tokenizer), batch_size=2)
+    backend.submit(0, request(["The mill"], max_tokens=30))
+    for _ in range(3):
+        backend.submit(1, request(["The pier"], max_tokens=3))
+        assert backend.collect().keys() == {1}
+    assert backend.collect().keys() == {0}
+
+
 def test_the_phrase_penalty_lowers_the_next_word_and_spares_the_rest_of_a_name(tokenizer):
     backend = CachedBackend(*build("llama", tokenizer), batch_size=1)
 
     def lowered(text):
-        logits = backend.penalise_phrases(torch.zeros(len(tokenizer)), list(backend.codec.encode(text)), 2.0)
-        return backend.codec.decode(logits.nonzero()[:, 0].tolist())
+        return backend.codec.decode(backend.repeating_words(backend.codec.encode(text)))
 
     assert lowered(" it is closed today and it is closed") == " today"
     assert lowered(" it is closed today and she is closed") == ""
@@ -126,10 +130,10 @@ def test_transformers_adds_no_top_k_of_its_own(tiny, tokenizer):
     ],
 )
 def test_tokens_are_drawn_in_the_right_shares(decoding, expected):
-    logits = torch.tensor([0.3, 0.05, 0.5, 0.15]).log()
+    logits = torch.tensor([0.3, 0.05, 0.5, 0.15]).log().numpy()
     drawn = Counter(draw_token(logits, decoding, (step + 0.5) / 100) for step in range(100))
     assert drawn == pytest.approx(expected, abs=1)
 
 
 def test_a_wide_nucleus_is_not_cut_short():
-    assert draw_token(-torch.arange(5000) / 1e4, Decoding(1.0, top_p=0.9), 0.99) > 4000
+    assert draw_token(-torch.arange(5000).numpy() / 1e4, Decoding(1.0, top_p=0.9), 0.99) > 4000

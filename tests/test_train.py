@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 import torch
 from safetensors.torch import load_file
-from support import INCIDENT_SCHEMA, LABELLED, fails, ok, read, start
+from support import INCIDENT_SCHEMA, LABELLED, fails, ok, read, run, start
 
 from sctg.core.errors import ModelError, TrainingError
 from sctg.generation.corpus import CorpusReader
@@ -165,6 +165,21 @@ def test_the_command_resumes_after_a_kill_with_the_papers_settings(tiny, tmp_pat
     folder = read_folder(tmp_path / "model")
     assert (folder.settings["definitions"], folder.training["step"]) == (True, 20)
     assert folder.training["command"].startswith("sctg-train generator ")
+
+
+def test_two_processes_learn_what_one_learns(tiny, tmp_path):
+    # Three examples a step, and one in the last of an epoch, so the shares are uneven and one is empty.
+    flags = ["train", "generator", LABELLED, "--base", tiny("llama"), "--validation", LABELLED, "--batch-size", "3"]
+    flags += ["--epochs", "2", "--learning-rate", "1e-2", "--precision", "fp32", "--device", "cpu"]
+    (alone,) = ok("sctg", *flags, "-o", tmp_path / "one").records
+    team = run("torchrun", "--standalone", "--nproc-per-node", "2", "-m", "sctg", *flags, "-o", tmp_path / "two")
+    assert team.status == 0, team.stderr
+    (together,) = team.records
+    for key in ("tokens", "loss", "validation_loss"):
+        assert together[key] == pytest.approx(alone[key], abs=2e-4)
+    one, two = (load_file(tmp_path / name / "adapter_model.safetensors") for name in ("one", "two"))
+    torch.testing.assert_close(one, two, atol=2e-3, rtol=0)
+    assert "stdin" in fails("sctg-train", "generator", "-o", tmp_path / "three", env={"WORLD_SIZE": "2"}, status=2)
 
 
 @pytest.mark.parametrize(("method", "neighbours"), [("frozen", True), ("lora", True), ("full", False)])

@@ -109,6 +109,7 @@ class Job:
 
     def first_to_do(self, stage: Stage) -> Record | None:
         """Return the first good record that is not in the output yet, without taking it."""
+        self.output.claim()
         if self.resume:
             pass_done(self.records, self.output.earlier_records(), stage, self.output_path)
         return self.records.first_good(stage.check)

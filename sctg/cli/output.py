@@ -2,7 +2,6 @@
 
 import fcntl
 import os
-import stat
 import sys
 from collections.abc import Iterator
 from functools import cached_property
@@ -17,27 +16,35 @@ from sctg.core.records import Record
 
 
 class Output:
-    """The file is opened when it is first needed, so a run that cannot start leaves it as it was."""
+    """The file is emptied only when it is first written, so a run that cannot start leaves it as it was."""
 
     def __init__(self, path: str, resume: bool = False) -> None:
         self._path, self._resume = path, resume
 
+    def claim(self) -> None:
+        """Fail now, and not after the first record's work, if the file cannot be had."""
+        self._locked.flush()
+
     @cached_property
-    def _stream(self) -> Any:
+    def _locked(self) -> Any:
         if self._path == STDIN:
             return sys.stdout.buffer
         stream = open(self._path, "ab")  # noqa: SIM115 - it holds the lock until the run ends.
-        if stat.S_ISREG(os.fstat(stream.fileno()).st_mode):
+        if os.path.isfile(self._path):
             try:
                 # The kernel lets go of this lock however the process ends.
                 fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 raise SctgError(f"{self._path} is being written by another run") from None
-            if not self._resume:
-                stream.truncate(0)
         elif self._resume:
             raise SctgError(f"{self._path} is not a regular file, so it cannot be resumed")
         return stream
+
+    @cached_property
+    def _stream(self) -> Any:
+        if self._path != STDIN and not self._resume and os.path.isfile(self._path):
+            self._locked.truncate(0)
+        return self._locked
 
     @cached_property
     def _writer(self) -> jsonlines.Writer:

@@ -18,6 +18,10 @@ class Stage:
     is_done: Callable[[Record], bool]
 
 
+def without(record: Record, *keys: str) -> Record:
+    return {key: value for key, value in record.items() if key not in keys}
+
+
 def pass_done(records: RecordStream, earlier: Iterable[Record], stage: Stage, name: str) -> None:
     """Match records by their content and order, since ids may be missing or repeat, and bad records leave no line.
 

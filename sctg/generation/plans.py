@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sctg.core.errors import RecordError
 from sctg.core.records import Fields, Record, roles_of, strings_at, units_of
-from sctg.core.resuming import Stage
+from sctg.core.resuming import Stage, without
 from sctg.core.schema import NO_ROLE
 
 
@@ -23,12 +23,20 @@ def plan_of(record: Record, given: Sequence[str] | None = None) -> list[tuple[st
     return [(role, paragraph) for role, paragraph in planned if role != NO_ROLE]
 
 
+def _steady_part(unit: object) -> object:
+    """A labeller earlier in the pipe batches differently from run to run, which can move its last digit."""
+    return without(unit, "role", "confidence") if isinstance(unit, dict) and "confidence" in unit else unit
+
+
 def generation_stage(plan: Sequence[str] | None, fields: Fields) -> Stage:
     def check(record: Record) -> None:
         plan_of(record, plan)
         fields.title(record, required=True)
 
     def source(record: Record) -> Record:
-        return {key: value for key, value in record.items() if key != "generated"}
+        bare = without(record, "generated")
+        if isinstance(record.get("units"), list):
+            bare["units"] = list(map(_steady_part, record["units"]))
+        return bare
 
     return Stage(check, source, is_done=lambda record: "generated" in record)

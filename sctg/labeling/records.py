@@ -6,7 +6,7 @@ from typing import Protocol
 
 from sctg.core.errors import RecordError
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record, Unit, generated_units_of, units_of
-from sctg.core.resuming import Stage
+from sctg.core.resuming import Stage, without
 from sctg.core.schema import Schema
 from sctg.core.streams import at_hand, attempt, raise_errors
 
@@ -43,9 +43,9 @@ def unit_lists(record: Record) -> dict[str, list[Unit]]:
 
 def labeling_stage(relabel: bool = False) -> Stage:
     def unlabelled(part: Record) -> Record:
-        bare = _without(part, "schema", "labeler")
+        bare = without(part, "schema", "labeler")
         if isinstance(part.get("units"), list):
-            bare["units"] = [_without(unit, "role", "confidence", "gold") for unit in part["units"]]
+            bare["units"] = [without(unit, "role", "confidence", "gold") for unit in part["units"]]
         return bare
 
     def source(record: Record) -> Record:
@@ -57,10 +57,6 @@ def labeling_stage(relabel: bool = False) -> Stage:
         return all(unit.get(key) for units in unit_lists(record).values() for unit in units for key in keys)
 
     return Stage(unit_lists, source, is_done)
-
-
-def _without(record: Record, *keys: str) -> Record:
-    return {key: value for key, value in record.items() if key not in keys}
 
 
 def label(

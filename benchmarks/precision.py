@@ -1,0 +1,56 @@
+"""The shipped generator's validation loss in each precision: python benchmarks/precision.py DATA [PRECISION...]"""
+
+import gzip
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch.nn.functional import cross_entropy
+
+from sctg.core.records import Record
+from sctg.generation.engines.spans import Span
+from sctg.generation.examples import CausalExample, ExampleMaker
+from sctg.generation.loading import make_engine
+from sctg.instructions.document import DEFAULT_CONTEXT, labelled_document
+from sctg.instructions.inline import Outline
+from sctg.models.catalog import require_folder
+from sctg.models.networks import load_network
+from sctg.models.tokens import Codec
+
+MODEL = require_folder("news-generator", "generator")
+EVERY = 20
+
+
+def mean_loss(records: list[Record], precision: str) -> tuple[float, int]:
+    """Through the engine that generation uses, so the cache's precision counts too."""
+    network, tokenizer = load_network(MODEL, writes_text=True)
+    maker = ExampleMaker(Codec(network, tokenizer, DEFAULT_CONTEXT), 256, branching=False)
+    engine = make_engine(network, DEFAULT_CONTEXT, precision=precision)
+    summed, targets = 0.0, 0
+    for record in records:
+        brief, texts = labelled_document(record, MODEL.schema)
+        example = next(maker.inline(Outline.of(brief, "past"), texts))
+        assert isinstance(example, CausalExample)
+        size = example.tokens
+        span = Span(engine.new_cache(size), example.ids, example.positions, np.tri(size, dtype=bool), size)
+        logits = torch.from_numpy(engine.logits([span]))
+        summed += cross_entropy(logits, torch.tensor(example.labels), reduction="sum").item()
+        targets += example.targets
+    return summed / targets, targets
+
+
+def main(data: Path, precisions: list[str]) -> None:
+    with gzip.open(data / "news-discourse" / "validation.jsonl.gz") as lines:
+        records = [json.loads(line) for line in lines][::EVERY]
+    losses = []
+    for precision in ("fp32", *precisions):
+        loss, tokens = mean_loss(records, precision)
+        losses.append(loss)
+        figures = {"tokens": tokens, "loss": round(loss, 4), "ratio": round(loss / losses[0], 4)}
+        print(json.dumps({"precision": precision, **figures}), flush=True)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2:] or ["int8", "bf16"])

@@ -1,0 +1,111 @@
+"""The 8-bit engine against transformers' own forward pass."""
+
+import copy
+
+import numpy as np
+import pytest
+import torch
+import transformers
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sctg.generation.engines.int8_engine import ARCHITECTURES, Int8Engine, has_int8_engine
+from sctg.generation.engines.spans import Span
+from sctg.generation.loading import make_engine
+from sctg.models.catalog import require_folder
+from sctg.models.int8.matrix import Int8Linear
+from sctg.models.networks import load_network
+
+IDS = [(7 * place * place + 3) % 101 for place in range(75)]
+
+
+def round_to_int8(layer):
+    """Weights that 8 bits hold exactly leave only the engine's own mistakes."""
+    scales = layer.weight.data.abs().amax(1, keepdim=True) / 127
+    layer.weight.data = (layer.weight.data / scales).round() * scales
+    return layer
+
+
+def build(architecture, **settings):
+    sizes = {"hidden_size": 128, "intermediate_size": 50, "num_hidden_layers": 2, "num_attention_heads": 4}
+    settings = {"vocab_size": 101, "num_key_value_heads": 2, "initializer_range": 0.1, **sizes, **settings}
+    torch.manual_seed(0)
+    network = transformers.AutoModelForCausalLM.from_config(transformers.AutoConfig.for_model(architecture, **settings))
+    for weight in network.parameters():
+        if weight.ndim == 1:
+            weight.data += 0.3 * torch.randn_like(weight)
+    for layer in network.modules():
+        if isinstance(layer, torch.nn.Linear):
+            round_to_int8(layer)
+    return network.eval().requires_grad_(False)
+
+
+def span(cache, ids, start, end):
+    return Span(cache, ids[start:end], list(range(start, end)), np.tri(end - start, end, start, bool), end - start)
+
+
+@given(st.integers(1, 20), st.integers(1, 70), st.integers(1, 70), st.booleans())
+def test_a_product_of_any_shape_is_right(rows, inputs, outputs, bias):
+    torch.manual_seed(0)
+    layer, x = round_to_int8(torch.nn.Linear(inputs, outputs, bias)), torch.randn(rows, inputs)
+    torch.testing.assert_close(Int8Linear(layer)(x), layer(x))
+
+
+@pytest.mark.parametrize(
+    ("architecture", "settings"),
+    [
+        *((architecture, {}) for architecture in ARCHITECTURES),
+        ("llama", {"attention_bias": True, "mlp_bias": True, "head_dim": 64, "num_key_value_heads": 4}),
+        ("llama", {"rope_parameters": {"rope_type": "linear", "factor": 4.0, "rope_theta": 500.0}}),
+    ],
+)
+def test_the_engine_gives_transformers_logits(architecture, settings):
+    network = build(architecture, **settings)
+    expected = network(torch.tensor([IDS])).logits[0].numpy()
+    assert has_int8_engine(network)
+    engine = Int8Engine(network, 128)
+    cache = engine.new_cache(80)
+    found = np.concatenate([engine.logits([span(cache, IDS, *part)]) for part in ((0, 41), (41, 42), (42, 75))])
+    np.testing.assert_allclose(found, expected, atol=0.03)
+
+
+def test_a_documents_logits_do_not_depend_on_its_batch():
+    engine = Int8Engine(build("llama"), 128)
+    alone = engine.logits([span(engine.new_cache(80), IDS, 0, 40)])
+    for others in (1, 5, 70):
+        spans = [span(engine.new_cache(80), IDS[::-1], 0, others), span(engine.new_cache(200), IDS, 0, 40)]
+        assert np.array_equal(engine.logits(spans)[others:], alone)
+
+
+def test_a_hidden_candidate_leaves_no_trace_and_a_kept_one_can_be_moved():
+    engine = Int8Engine(build("llama"), 128)
+    plain, shared = engine.new_cache(80), engine.new_cache(80)
+    expected = engine.logits([span(plain, IDS, 0, 33)])
+    visible = np.tri(34, dtype=bool)
+    visible[32:, 31] = False
+    ids, positions = [*IDS[:31], 99, *IDS[31:33]], [*range(32), 31, 32]
+    np.testing.assert_allclose(engine.logits([Span(shared, ids, positions, visible, 2)]), expected[31:], atol=1e-3)
+    shared.move([32, 33], 31)
+    moved, straight = (engine.logits([span(cache, IDS, 33, 40)]) for cache in (shared, plain))
+    np.testing.assert_allclose(moved, straight, atol=1e-3)
+
+
+def test_more_tokens_than_slots_are_refused():
+    engine = Int8Engine(build("llama"), 128)
+    with pytest.raises(IndexError):
+        engine.logits([span(engine.new_cache(32), IDS, 0, 40)])
+
+
+def test_int8_costs_the_shipped_generator_under_two_percent_in_loss():
+    network, tokenizer = load_network(require_folder("news-generator", "generator"), writes_text=True)
+    ids = tokenizer.encode(
+        "News article: Orley mill shuts\n[Main Event] The Orley paper mill shut on Monday, its owners said.\n"
+        "[Consequence] Forty people lost their jobs, and the town's only bakery has cut its hours.\n"
+        "[Historical Event] The mill opened in 1911 and once employed half of the valley.\n"
+    )
+    losses = {}
+    for precision in ("fp32", "int8"):
+        engine = make_engine(copy.deepcopy(network), 128, "cpu", precision)
+        logits = torch.from_numpy(engine.logits([span(engine.new_cache(128), ids, 0, len(ids) - 1)]))
+        losses[precision] = torch.nn.functional.cross_entropy(logits, torch.tensor(ids[1:])).item()
+    assert losses["int8"] == pytest.approx(losses["fp32"], rel=0.02)

@@ -1,0 +1,189 @@
+"""Writing through a server: the faults against a mock, and the whole path against a real one."""
+
+import socket
+import subprocess
+import threading
+import time
+from email.utils import formatdate
+
+import pytest
+from mock_server import MockServer, completion, refusal
+from support import ENVIRONMENT, answer, fails, ok, read, request, run, wait_until
+
+from sctg.core.errors import EndpointError, RecordError
+from sctg.core.schema import Decoding
+from sctg.generation.server import client
+from sctg.generation.server.backend import ServerBackend
+from sctg.generation.server.endpoint import Endpoint
+from sctg.generation.settings import Wishes, settle
+from sctg.models.catalog import require_folder
+
+RECORD = {"title": "Orley mill shuts", "plan": ["main_event", "consequence"]}
+KEY = "sk-made-up-for-this-test"
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    asked = []
+    monkeypatch.setattr(client.time, "sleep", asked.append)
+    return asked
+
+
+@pytest.fixture
+def ask(server, news, waits):
+    def send(model="mock", count=1, prompt="The mill", **endpoint):
+        settings = settle(Wishes(), model, news, can_rank=True)
+        backend = ServerBackend(Endpoint(server.url, "mock", **endpoint), settings)
+        return answer(backend, {0: request([prompt], Decoding(0.7), count)})[0]
+
+    return send
+
+
+def test_a_zero_shot_model_gets_chat_and_the_key(server):
+    (done,) = ok(*server.generate, stdin=[RECORD], env={"OPENAI_API_KEY": f"{KEY}\r\n"}).records
+    assert [unit["planned"] for unit in done["generated"]["units"]] == RECORD["plan"]
+    assert {(seen.path, seen.headers["Authorization"]) for seen in server.seen} == {
+        ("/v1/chat/completions", f"Bearer {KEY}")
+    }
+    assert done["generated"]["units"][0]["text"] in server.seen[-1].body["messages"][0]["content"]
+
+
+def test_the_key_is_never_shown(server, tmp_path):
+    for status in (400, 401):
+        server.usual = refusal(status, f"Bad key {KEY}")
+        flags = ["--rejects", tmp_path / "bad"]
+        message = fails(*server.generate, *flags, stdin=[RECORD], env={"OPENAI_API_KEY": KEY})
+        assert "Bad key [key]" in message
+        assert KEY not in (tmp_path / "bad").read_text()
+    url = server.url.replace("//", f"//me:{KEY}@")
+    assert KEY not in fails("sctg-generate", "--endpoint", url, status=2)
+
+
+def test_concurrency_is_reached_and_kept_to_and_the_order_holds(server):
+    together, lock, now, most = threading.Barrier(3, timeout=60), threading.Lock(), [], []
+
+    def in_threes(body):
+        with lock:
+            now.append(body)
+            most.append(len(now))
+        together.wait()
+        with lock:
+            now.remove(body)
+        return completion(body)
+
+    records = [{**RECORD, "id": number, "plan": ["main_event"]} for number in range(9)]
+    alone = ok(*server.generate, "--concurrency", "1", stdin=records)
+    server.usual = in_threes
+    assert ok(*server.generate, "--concurrency", "3", stdin=records).stdout == alone.stdout
+    assert max(most) == 3
+
+
+def test_passing_faults_are_retried_with_longer_waits(server, ask, waits):
+    html = (200, {"Content-Type": "text/html"}, b"<html>Sign in</html>")
+    server.script = [refusal(503), lambda body: None, lambda body: html, lambda body: (200, {}, {"choices": []})]
+    assert len(ask()) == 1
+    assert len(waits) == 4
+    assert waits == sorted(waits)
+
+
+def test_retry_after_is_honoured_as_seconds_or_as_a_date(server, ask, waits):
+    headers = ("7", formatdate(time.time() + 200, usegmt=True), "soon")
+    server.script = [refusal(429, headers={"Retry-After": header}) for header in headers]
+    assert len(ask()) == 1
+    assert waits[0] == 7
+    assert 100 < waits[1] <= 200
+    assert waits[2] <= 2
+
+
+@pytest.mark.parametrize(
+    ("fault", "tries", "message"),
+    [
+        (refusal(500, "broken"), 3, r"answered 500: broken \(3 tries\)"),
+        (refusal(429, code="insufficient_quota"), 1, "quota is spent"),
+        (refusal(429, headers={"Retry-After": "86400"}), 1, "wait of 86400 seconds"),
+        (refusal(404, "no such model"), 1, "no such model; check the URL"),
+    ],
+)
+def test_retries_are_bounded_and_spent_only_on_what_may_pass(server, ask, fault, tries, message):
+    server.usual = fault
+    with pytest.raises(EndpointError, match=message):
+        ask(retries=2)
+    assert len(server.seen) == tries
+
+
+def test_a_silent_server_times_out(server, ask):
+    server.usual = server.hang
+    with pytest.raises(EndpointError, match=r"timed out after 0\.2 seconds \(2 tries\)"):
+        ask(timeout=0.2, retries=1)
+
+
+def test_a_redirect_is_not_followed(server, ask):
+    with MockServer() as other:
+        server.usual = refusal(307, headers={"Location": f"{other.url}/v1/chat/completions"})
+        with pytest.raises(EndpointError, match="307"):
+            ask()
+        assert other.seen == []
+
+
+@pytest.mark.parametrize("given_n", [lambda body: completion({**body, "n": 1}), refusal(422, "n is not supported")])
+def test_a_server_that_ignores_or_refuses_n_still_gives_every_candidate(server, ask, given_n):
+    server.usual = lambda body: (given_n if "n" in body else completion)(body)
+    assert len(set(ask(count=3))) == 3
+
+
+def test_stop_is_given_up_if_it_empties_the_text(server, ask):
+    server.usual = lambda body: completion(body, [""] if "stop" in body else [" It shut.\n[Main Event]"])
+    assert ask(require_folder("news-generator", "generator")) == [" It shut.\n[Main Event]"]
+    assert [(seen.path, seen.body["prompt"]) for seen in server.seen] == [("/v1/completions", "The mill")] * 2
+
+
+def test_a_prompt_that_the_server_cut_is_noticed(server, ask):
+    server.usual = lambda body: completion(body, usage={"prompt_tokens": 64})
+    cut = ask(prompt="mill " * 200)
+    assert isinstance(cut, RecordError)
+    assert "lower --context" in str(cut)
+
+
+def test_a_refused_record_can_be_skipped_but_a_dead_server_ends_the_run(server, tmp_path):
+    records = [{**RECORD, "id": number, "plan": ["main_event"]} for number in range(4)]
+    server.script, server.usual = [completion, refusal(400, "filtered"), completion], refusal(502)
+    flags = ["--on-error", "skip", "--concurrency", "1", "--retries", "0", "--rejects", tmp_path / "bad"]
+    result = run(*server.generate, *flags, stdin=records)
+    assert (result.status, [record["id"] for record in result.records]) == (1, [0, 2])
+    assert [reject["id"] for reject in read(tmp_path / "bad")] == [1]
+
+
+@pytest.mark.parametrize("path", ["", "/", "/v1", "/v1/", "/v1/completions", "/v1/chat/completions"])
+def test_the_url_is_taken_as_servers_print_it(path):
+    assert Endpoint(f"http://localhost:8000{path}", "mock").base_url == "http://localhost:8000/v1"
+
+
+def test_flags_that_do_not_suit_are_refused(server):
+    assert "needs --endpoint" in fails("sctg-generate", "--concurrency", "2", status=2)
+    assert "such as http://" in fails("sctg-generate", "--endpoint", "localhost:8000", status=2)
+    assert "local model" in fails(*server.generate, "--beams", "2", status=2)
+
+
+def test_a_real_server_writes_with_the_exported_model_what_we_write(tmp_path):
+    exported = tmp_path / "exported"
+    ok("sctg-models", "--export", "news-generator", exported)
+    assert "not empty" in fails("sctg-models", "--export", "news-generator", exported)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+
+    def listening():
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    serve = ["transformers", "serve", exported, "--host", "127.0.0.1", "--port", str(port), "--device", "cpu"]
+    with subprocess.Popen(serve, env={**ENVIRONMENT, "HF_HUB_OFFLINE": "1"}) as process:
+        try:
+            greedy = ["sctg-generate", "--temperature", "0", "--plan", "main_event"]
+            local = ok(*greedy, "--precision", "fp32", "--device", "cpu", "--phrase-penalty", "0", stdin=[RECORD])
+            wait_until(listening, process)
+            served = ["--endpoint", f"http://127.0.0.1:{port}", "--served-name", exported]
+            assert ok(*greedy, *served, stdin=[RECORD]).records == local.records
+            (chatted,) = ok(*greedy, *served, "--model", "zero-shot", stdin=[RECORD]).records
+            assert len(chatted["generated"]["text"].split()) > 2
+        finally:
+            process.kill()
