@@ -71,10 +71,10 @@ def _as_job(callback: Callback) -> Callback:
         text_field: str,
         output: str = STDIN,
         shard: Shard = WHOLE,
-        resume: bool = False,
+        resume_output: bool = False,
         **flags: Any,
     ) -> None:
-        job = Job(files, output, on_error == "skip", rejects, Fields(title_field, text_field), shard, resume)
+        job = Job(files, output, on_error == "skip", rejects, Fields(title_field, text_field), shard, resume_output)
         callback(job, **flags)
         job.finish()
 
@@ -106,7 +106,9 @@ def _shard(ctx: click.Context, param: click.Parameter, value: str) -> Shard:
 
 batch_job = stack(
     click.option("--shard", metavar="K/N", default="1/1", callback=_shard, help="Do every Nth record, from the Kth."),
-    click.option("--resume", is_flag=True, help="Go on after the records that the -o file holds, or start it."),
+    click.option(
+        "--resume", "resume_output", is_flag=True, help="Go on after the records that the -o file holds, or start it."
+    ),
     filters_records,
 )
 
