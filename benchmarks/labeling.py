@@ -4,6 +4,7 @@ import gzip
 import json
 import sys
 import time
+from itertools import product
 from pathlib import Path
 
 from sklearn.metrics import accuracy_score, f1_score
@@ -17,8 +18,9 @@ def main(data: Path, names: list[str]) -> None:
     with gzip.open(data / "news-discourse" / "validation.jsonl.gz") as lines:
         records = [json.loads(line) for line in lines]
     speeds = []
-    for name in names:
-        labeler = Labeler(require_folder(name, "labeler"), "cpu")
+    for name, precision in product(names, ("auto", "fp32")):
+        labeler = Labeler(require_folder(name, "labeler"), "cpu", precision=precision)
+        list(label(records[:1], labeler, relabel=True))  # Compiles the kernels.
         started = time.perf_counter()
         units = [unit for record in label(records, labeler, relabel=True) for unit in record["units"]]
         speeds.append(len(units) / (time.perf_counter() - started))
@@ -29,7 +31,11 @@ def main(data: Path, names: list[str]) -> None:
             "sentences_per_second": speeds[-1],
             "speed_ratio": speeds[-1] / speeds[0],
         }
-        print(json.dumps({"model": name, **{key: round(value, 3) for key, value in figures.items()}}))
+        print(
+            json.dumps(
+                {"model": name, "precision": precision, **{key: round(value, 3) for key, value in figures.items()}}
+            )
+        )
 
 
 if __name__ == "__main__":

@@ -93,6 +93,8 @@ def test_the_phrase_penalty_lowers_the_next_word_and_spares_the_rest_of_a_name(t
 def test_both_back_ends_apply_the_phrase_penalty(tiny, tokenizer):
     def written(backend_class, *more):
         network = transformers.AutoModelForCausalLM.from_pretrained(tiny("llama"))
+        liking = torch.zeros(len(tokenizer)).index_fill(0, torch.tensor(tokenizer.encode(" mill")), 20)
+        network.lm_head.bias = torch.nn.Parameter(liking)
         backend = backend_class(network, Codec(network, tokenizer, 256), *more)
         return [answer(backend, {0: request([" mill" * 5], Decoding(0, phrase_penalty=size))})[0] for size in (0, 50)]
 

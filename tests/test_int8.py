@@ -48,7 +48,14 @@ def span(cache, ids, start, end):
 def test_a_product_of_any_shape_is_right(rows, inputs, outputs, bias):
     torch.manual_seed(0)
     layer, x = round_to_int8(torch.nn.Linear(inputs, outputs, bias)), torch.randn(rows, inputs)
-    torch.testing.assert_close(Int8Linear(layer)(x), layer(x))
+    torch.testing.assert_close(Int8Linear(layer)(x), layer(x), atol=1e-3, rtol=0)
+
+
+def test_the_largest_sum_does_not_overflow_and_zeros_stay_zeros():
+    layer = torch.nn.Linear(20000, 1, bias=False)
+    layer.weight.data.fill_(1)
+    x = torch.tensor([[3.0], [-1e20], [0.0]]).expand(-1, 20000)
+    torch.testing.assert_close(Int8Linear(layer)(x), x[:, :1] * 20000)
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from sctg.models.catalog import require_default, require_folder
 @options.schema
 @click.option("--relabel", is_flag=True, help='Label every unit, and keep a role that is replaced in "gold".')
 @options.device
-@options.precision("Of the encoder. auto is bf16 on CUDA, else fp32.", "int8")
+@options.precision("Of the encoder. auto is int8 for BERT and DistilBERT on a processor, and bf16 on CUDA.", "int8")
 @click.option("--batch-size", type=options.POSITIVE, metavar="N", default=32, help="Units encoded at once.")
 @options.seed("Has no effect: labelling draws no random numbers.")
 @options.batch_job

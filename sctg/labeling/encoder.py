@@ -1,6 +1,6 @@
 """A vector for each sentence, from any transformers encoder."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import torch
 from torch.nn.utils.rnn import pad_sequence
@@ -12,6 +12,8 @@ from sctg.models.networks import Network, Tokenizer
 POOLS = 3
 _MAX_TOKENS = 128
 _MAX_CHARACTERS = 16 * _MAX_TOKENS
+# Padded tokens in one pass. A processor gains nothing from a bigger pass, and pays for the padding.
+_PROCESSOR_PASS_TOKENS = 512
 
 
 class SentenceEncoder(torch.nn.Module):
@@ -34,13 +36,22 @@ class SentenceEncoder(torch.nn.Module):
     def forward(self, texts: Sequence[str], batch_size: int = 32) -> torch.Tensor:
         ids = self.token_ids(texts)
         order = sorted(range(len(ids)), key=lambda index: len(ids[index]))
-        batches = (order[start : start + batch_size] for start in range(0, len(order), batch_size))
-        pooled = torch.cat([self._pool([ids[index] for index in batch]) for batch in batches])
+        pooled = torch.cat([self._pool(rows) for rows in self._batches([ids[index] for index in order], batch_size)])
         cues = torch.zeros(len(texts), len(self._cue_columns))
         for row, text in enumerate(texts):
             found = cues_of(text[:_MAX_CHARACTERS]) & self._cue_columns.keys()
             cues[row, [self._cue_columns[cue] for cue in found]] = 1.0
         return torch.cat([pooled[torch.tensor(order).argsort()], cues.to(pooled.device)], dim=1)
+
+    def _batches(self, shortest_first: list[list[int]], size: int) -> Iterator[list[list[int]]]:
+        on_processor = next(self.network.parameters()).is_cpu
+        batch: list[list[int]] = []
+        for row in shortest_first:
+            if len(batch) == size or (on_processor and batch and (len(batch) + 1) * len(row) > _PROCESSOR_PASS_TOKENS):
+                yield batch
+                batch = []
+            batch.append(row)
+        yield batch
 
     def _pool(self, rows: list[list[int]]) -> torch.Tensor:
         device = next(self.network.parameters()).device

@@ -16,6 +16,8 @@ from sctg.models.networks import Network, Tokenizer, load_network, loading
 
 HEAD_FILE = "head.safetensors"
 _RANKING_CONTEXT = 32
+# Encoders whose labels have been measured in int8.
+_INT8_BY_DEFAULT = ("bert", "distilbert")
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,10 @@ class Labeler:
             shape = Shape(**folder.settings)
             self._network = LabelerNetwork(*load_network(folder, writes_text=False), shape)
             self._network.head.load_state_dict(load_file(folder.path / HEAD_FILE))
-            set_precision(self._network.encoder.network, choose_precision(precision, where))
+            encoder = self._network.encoder.network
+            if precision == "auto" and where.type == "cpu" and encoder.config.model_type in _INT8_BY_DEFAULT:
+                precision = "int8"
+            set_precision(encoder, choose_precision(precision, where))
             self._network.to(where).eval()
         self._limit = BatchLimit(batch_size)
         self._classes = shape.classes

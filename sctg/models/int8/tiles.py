@@ -1,7 +1,9 @@
-"""The innermost loop of every product: a few rows of floats times a narrow panel of packed numbers.
+"""The innermost loop of every product: a few rows of inputs times a narrow panel of packed numbers.
 
 It is written in LLVM's portable vectors, since numba's own loops do not keep a tile of sums in registers. A row's sums
 are added in one order whatever rows stand beside it, so a document's text does not depend on its batch.
+
+numba's cache does not notice a change to this file: after one, delete the `__pycache__` beside it.
 """
 
 from collections.abc import Callable
@@ -39,40 +41,54 @@ def _vector_at(builder: Any, start: Any, offset: int) -> Any:
     return builder.bitcast(element, ir.VectorType(start.type.pointee, _LANES).as_pointer())
 
 
-def _load_floats(builder: Any, start: Any, offset: int) -> Any:
-    """A panel holds int8, or bfloat16 as uint16."""
-    packed = builder.load(_vector_at(builder, start, offset), align=1)
-    if start.type.pointee.width == 8:
-        return builder.sitofp(packed, _FLOATS)
-    return builder.bitcast(builder.shl(builder.zext(packed, _INTEGERS), _INTEGERS([16] * _LANES)), _FLOATS)
+def _declare(builder: Any, name: str, returns: Any, *takes: Any) -> Any:
+    return cgutils.get_or_insert_function(builder.module, ir.FunctionType(returns, takes), name)
+
+
+def _add_float_products(builder: Any, inputs: Any, packed: Any, total: Any) -> Any:
+    """Floats times bfloat16."""
+    weights = builder.bitcast(builder.shl(builder.zext(packed, _INTEGERS), _INTEGERS([16] * _LANES)), _FLOATS)
+    multiply_add = _declare(builder, f"llvm.fmuladd.v{_LANES}f32", _FLOATS, _FLOATS, _FLOATS, _FLOATS)
+    return builder.call(multiply_add, [inputs, weights, total])
+
+
+def _add_pair_products(builder: Any, inputs: Any, packed: Any, total: Any) -> Any:
+    """Pairs of int16 times pairs of int8. On x86 this is `pmaddwd`, which does twice the work of a float product."""
+    shorts, wide = (ir.VectorType(ir.IntType(bits), 2 * _LANES) for bits in (16, 32))
+    weights = builder.sext(builder.bitcast(packed, ir.VectorType(ir.IntType(8), 2 * _LANES)), wide)
+    products = builder.mul(builder.sext(builder.bitcast(inputs, shorts), wide), weights)
+    even, odd = (builder.shuffle_vector(products, products, _INTEGERS([*range(k, 2 * _LANES, 2)])) for k in (0, 1))
+    return builder.add(total, builder.add(even, odd))
 
 
 def _emit_tile(builder: Any, inputs: list[Any], panel: Any, depth: Any, scales: Any, outputs: list[Any]) -> None:
-    def declare(name: str, returns: Any, *takes: Any) -> Any:
-        return cgutils.get_or_insert_function(builder.module, ir.FunctionType(returns, takes), name)
-
-    multiply_add = declare(f"llvm.fmuladd.v{_LANES}f32", _FLOATS, _FLOATS, _FLOATS, _FLOATS)
-    prefetch = declare("llvm.prefetch.p0", ir.VoidType(), _BYTES, _INT32, _INT32, _INT32)
+    paired = inputs[0].type.pointee == _INT32
+    vector, add_products = (_INTEGERS, _add_pair_products) if paired else (_FLOATS, _add_float_products)
+    prefetch = _declare(builder, "llvm.prefetch.p0", ir.VoidType(), _BYTES, _INT32, _INT32, _INT32)
     halves = (0, _LANES)
-    sums = [[cgutils.alloca_once_value(builder, _FLOATS(None)) for _ in halves] for _ in inputs]
+    sums = [[cgutils.alloca_once_value(builder, vector(None)) for _ in halves] for _ in inputs]
     with cgutils.for_range(builder, depth) as loop:
         start = builder.gep(panel, [builder.mul(loop.index, _INT64(PANEL_WIDTH))])
         ahead = builder.bitcast(builder.gep(start, [_INT64(_PREFETCH_ROWS * PANEL_WIDTH)]), _BYTES)
         builder.call(prefetch, [ahead, _INT32(0), _INT32(3), _INT32(1)])
-        weights = [_load_floats(builder, start, half) for half in halves]
+        weights = [builder.load(_vector_at(builder, start, half), align=1) for half in halves]
         for row, totals in zip(inputs, sums, strict=True):
-            first = builder.insert_element(_FLOATS(None), builder.load(builder.gep(row, [loop.index])), _INT32(0))
+            first = builder.insert_element(vector(None), builder.load(builder.gep(row, [loop.index])), _INT32(0))
             spread = builder.shuffle_vector(first, first, _INTEGERS(None))
-            for weight, total in zip(weights, totals, strict=True):
-                builder.store(builder.call(multiply_add, [spread, weight, builder.load(total)]), total)
+            for packed, total in zip(weights, totals, strict=True):
+                builder.store(add_products(builder, spread, packed, builder.load(total)), total)
     for row, totals in zip(outputs, sums, strict=True):
         for half, total in zip(halves, totals, strict=True):
-            scaled = builder.fmul(builder.load(total), builder.load(_vector_at(builder, scales, half), align=1))
+            summed = builder.sitofp(builder.load(total), _FLOATS) if paired else builder.load(total)
+            scaled = builder.fmul(summed, builder.load(_vector_at(builder, scales, half), align=1))
             builder.store(scaled, _vector_at(builder, row, half), align=1)
 
 
 def _tile(_: Any, x: Any, first: Any, rows: Any, panel: Any, depth: Any, scales: Any, out: Any, column: Any) -> Any:
-    """With r = first:first + rows, set out[r, column:column + PANEL_WIDTH] = x[r, :depth] @ panel[:depth] * scales."""
+    """With r = first:first + rows, set out[r, column:column + PANEL_WIDTH] = x[r, :depth] @ panel[:depth] * scales.
+
+    A panel's uint16 is a bfloat16 when `x` holds floats. It is two int8 when `x` holds int32, each two int16.
+    """
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         x, first, rows, panel, depth, scales, out, column = (
