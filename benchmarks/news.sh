@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Write to the plans of the validation articles, and judge the drafts: benchmarks/news.sh DATA NAME [FLAG...]
 # The flags go to sctg-generate. NAME "human" judges the articles' own text. SHARE=1/5 takes every fifth article.
+# A run goes on from the drafts in work/drafts/, so remove them after changing the model or the flags.
 set -euo pipefail
 data=$1 name=$2
 shift 2
