@@ -12,6 +12,7 @@ from sctg.generation.backend import Request
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
 LABELLED = ROOT / "examples" / "labelled.jsonl"
+MUSEUM = ROOT / "examples" / "museum.jsonl"
 SCRIPTS = Path(sys.executable).parent
 ENVIRONMENT = {**os.environ, "PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
 GREEDY = Decoding(temperature=0)

@@ -16,10 +16,10 @@ from tqdm import tqdm
 
 from sctg.cli.output import Output
 from sctg.core.errors import SctgError
-from sctg.core.lines import STDIN
+from sctg.core.lines import STDIN, read_lines
 from sctg.core.records import Fields, Record
 from sctg.core.resuming import Stage, pass_done
-from sctg.core.streams import WHOLE, BadRecord, RecordStream, Shard, stop_at
+from sctg.core.streams import WHOLE, BadRecord, Reader, RecordStream, Shard, stop_at
 
 EXIT_FAILURE = 1
 EXIT_SKIPPED = 3
@@ -95,7 +95,7 @@ class Job:
         self._rejects = Output(self.rejects_path) if self.rejects_path else None
         self.records = self.read(self.files)
 
-    def read(self, paths: Sequence[str]) -> RecordStream:
+    def read(self, paths: Sequence[str], reader: Reader = read_lines) -> RecordStream:
         written = [path for path in (self.output_path, self.rejects_path) if path not in (None, STDIN)]
         if len(written) == 2 and len({os.path.realpath(str(path)) for path in written}) == 1:
             raise click.UsageError("-o and --rejects name the same file")
@@ -105,7 +105,7 @@ class Job:
                 with suppress(FileNotFoundError):
                     if stat.S_ISREG(source.st_mode) and os.path.samestat(source, os.stat(target)):
                         raise click.UsageError(f"{target} is also the input, and writing it would destroy it")
-        return RecordStream(paths, self._on_bad, self.shard)
+        return RecordStream(paths, self._on_bad, self.shard, reader)
 
     def first_to_do(self, stage: Stage) -> Record | None:
         """Return the first good record that is not in the output yet, without taking it."""

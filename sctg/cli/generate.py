@@ -154,6 +154,7 @@ def command(
     generator = None if model is None else find_folder(model) or model
     labeler = None if ranker is None else require_folder(ranker, "labeler")
     if isinstance(generator, ModelFolder):
+        generator.require("generator")
         given = given or generator.schema
     first = job.first_to_do(generation_stage(plan, job.fields))
     if first is None:

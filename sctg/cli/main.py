@@ -6,7 +6,7 @@ import click
 
 from sctg.cli import options
 
-COMMANDS = ("segment", "label", "make-instructions", "train", "generate", "score", "render", "models")
+COMMANDS = ("segment", "label", "order-facts", "make-instructions", "train", "generate", "score", "render", "models")
 EXAMPLE = """echo '{"title": "Mill shuts", "text": "Orley mill shut on Monday. It opened in 1911."}' |
   sctg segment | sctg label | sctg generate --mode past | sctg render"""
 

@@ -2,7 +2,7 @@
 
 import click
 
-from sctg.cli import options, train_generator, train_labeler
+from sctg.cli import options, train_generator, train_labeler, train_orderer
 from sctg.cli.training_options import training_example
 
 
@@ -11,9 +11,10 @@ from sctg.cli.training_options import training_example
 def command() -> None:
     """Train a model and write it to a folder.
 
-    Training reads the whole input into memory. It reports the loss on stdout, one JSON line at a time.
+    Training reads the whole input into memory. It reports on stdout, one JSON line at a time.
     """
 
 
 command.add_command(train_labeler.command)
 command.add_command(train_generator.command)
+command.add_command(train_orderer.command)

@@ -3,7 +3,7 @@
 import os
 import shlex
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,9 +13,10 @@ import click
 from sctg.cli import options
 from sctg.cli.base import Job, discard_stdout
 from sctg.core.errors import TrainingError
-from sctg.core.lines import STDIN
+from sctg.core.lines import STDIN, read_lines
 from sctg.core.records import Record
 from sctg.core.schema import Schema
+from sctg.core.streams import Reader
 from sctg.models.settings import Schedule, Tuning
 from sctg.models.workspace import Workspace
 
@@ -80,6 +81,32 @@ def training_flags(defaults: Defaults) -> options.Decorator:
     )
 
 
+def checked_workspace(job: Job, folder: str, resume: bool, overwrite: bool) -> Workspace:
+    kind = str(click.get_current_context().command.name)
+    arguments = sys.argv[sys.argv.index(kind) + 1 :] if kind in sys.argv else []
+    provenance = {"command": shlex.join(["sctg-train", kind, *arguments]), "data": list(job.files or [STDIN])}
+    workspace = Workspace(Path(folder), resume, overwrite, provenance)
+    workspace.check()
+    return workspace
+
+
+def read_items(
+    job: Job, paths: Sequence[str], parse: Callable[[Record], Item], reader: Reader = read_lines
+) -> list[Item]:
+    items = list(job.read(paths, reader).map(parse))
+    if not items:
+        raise TrainingError(f"no records: {', '.join(path for path in paths if path != STDIN) or 'the input'} is empty")
+    return items
+
+
+def report(job: Job, item: Record | str) -> None:
+    # A reader that leaves early, such as `head`, must not end hours of training.
+    try:
+        job.output.write(item)
+    except BrokenPipeError:
+        discard_stdout()
+
+
 class TrainingRun:
     """The shared flags as the library's settings. The folder is checked before anything slow happens."""
 
@@ -105,11 +132,7 @@ class TrainingRun:
                 )
             },
         )
-        kind = str(click.get_current_context().command.name)
-        arguments = sys.argv[sys.argv.index(kind) + 1 :] if kind in sys.argv else []
-        provenance = {"command": shlex.join(["sctg-train", kind, *arguments]), "data": list(job.files or [STDIN])}
-        self.workspace = Workspace(Path(flags["folder"]), flags["resume"], flags["overwrite"], provenance)
-        self.workspace.check()
+        self.workspace = checked_workspace(job, flags["folder"], flags["resume"], flags["overwrite"])
         self.schema: Schema = options.schema_for_run(
             options.given_schema(flags["schema_name"]), job.records.first_good()
         )
@@ -119,14 +142,7 @@ class TrainingRun:
         items = list(self._job.records.map(parse))
         if not items:
             raise TrainingError("no records to train on: the input is empty")
-        held_out = list(self._job.read([self._validation]).map(parse)) if self._validation else []
-        if self._validation and not held_out:
-            raise TrainingError(f"{self._validation} has no records")
-        return items, held_out
+        return items, read_items(self._job, [self._validation], parse) if self._validation else []
 
     def report(self, figures: Record) -> None:
-        # A reader that leaves early, such as `head`, must not end hours of training.
-        try:
-            self._job.output.write(figures)
-        except BrokenPipeError:
-            discard_stdout()
+        report(self._job, figures)

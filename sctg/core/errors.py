@@ -21,5 +21,9 @@ class TrainingError(SctgError):
     """Training cannot start or go on."""
 
 
+class ConstraintError(SctgError):
+    """No order of facts can meet all that was demanded."""
+
+
 class EndpointError(SctgError):
     """A server cannot be used."""

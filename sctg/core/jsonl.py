@@ -25,15 +25,20 @@ def _refuse_constant(name: str) -> NoReturn:
 _DECODER = json.JSONDecoder(parse_float=_exact_number, parse_constant=_refuse_constant)
 
 
-def decode_record(line: bytes) -> Record:
-    """Parse a line. A number that a float would change is read as a Decimal."""
+def decode_text(line: bytes) -> str:
     try:
-        value = _DECODER.decode(line.decode("utf-8-sig").strip())
+        return line.decode("utf-8-sig").strip()
     except UnicodeDecodeError as error:
         raise RecordError(
             f"not UTF-8 text (byte 0x{error.object[error.start]:02x}); "
             "save the file as UTF-8, or unpack it if it is compressed"
         ) from None
+
+
+def decode_record(line: bytes) -> Record:
+    """Parse a line. A number that a float would change is read as a Decimal."""
+    try:
+        value = _DECODER.decode(decode_text(line))
     except json.JSONDecodeError as error:
         if error.doc == "{":
             raise RecordError("not valid JSON: a record must be on one line; convert with: jq -c . FILE") from None

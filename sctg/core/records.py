@@ -18,7 +18,7 @@ def describe_type(value: object) -> str:
     return names.get(type(value), "a number")
 
 
-def _wrong_type(key: str, value: object, wanted: str) -> RecordError:
+def wrong_type(key: str, value: object, wanted: str) -> RecordError:
     return RecordError(f'"{key}" is {describe_type(value)}, not {wanted}')
 
 
@@ -27,7 +27,7 @@ def string_at(holder: dict[str, Any], key: str, path: str = "") -> str:
         raise RecordError(f'no "{path}{key}"')
     value = holder[key]
     if not isinstance(value, str):
-        raise _wrong_type(path + key, value, "a string")
+        raise wrong_type(path + key, value, "a string")
     return value
 
 
@@ -37,10 +37,10 @@ def strings_at(record: Record, key: str) -> list[str]:
     if values is None:
         return []
     if not isinstance(values, list):
-        raise _wrong_type(key, values, "a list of strings")
+        raise wrong_type(key, values, "a list of strings")
     for index, value in enumerate(values):
         if not isinstance(value, str):
-            raise _wrong_type(f"{key}[{index}]", value, "a string")
+            raise wrong_type(f"{key}[{index}]", value, "a string")
     return values
 
 
@@ -70,10 +70,10 @@ DEFAULT_FIELDS = Fields()
 
 def _checked_units(units: object, path: str) -> list[Unit]:
     if not isinstance(units, list):
-        raise _wrong_type(path, units, "a list")
+        raise wrong_type(path, units, "a list")
     for index, unit in enumerate(units):
         if not isinstance(unit, dict):
-            raise _wrong_type(f"{path}[{index}]", unit, 'an object with "text"')
+            raise wrong_type(f"{path}[{index}]", unit, 'an object with "text"')
         string_at(unit, "text", f"{path}[{index}].")
         for key in ("role", "planned"):
             if unit.get(key) is not None:
@@ -92,7 +92,7 @@ def generated_units_of(record: Record) -> list[Unit]:
     if generated is None:
         raise RecordError('no "generated"; run sctg-generate first')
     if not isinstance(generated, dict):
-        raise _wrong_type("generated", generated, "an object")
+        raise wrong_type("generated", generated, "an object")
     if "units" not in generated:
         raise RecordError('no "generated.units"; run sctg-generate first')
     return _checked_units(generated["units"], "generated.units")

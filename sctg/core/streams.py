@@ -8,10 +8,11 @@ from typing import TypeVar
 
 from sctg.core.errors import RecordError, SctgError
 from sctg.core.jsonl import decode_record, encode_record
-from sctg.core.lines import MAX_LINE_BYTES, STDIN, Line, read_lines
+from sctg.core.lines import STDIN, Line, Pause, read_lines
 from sctg.core.records import Record
 
 Result = TypeVar("Result")
+Reader = Callable[[str], Iterator[Line | Pause]]
 
 _ARRAY_OF_RECORDS = re.compile(rb"(?:\xef\xbb\xbf)?\s*\[\s*(?:\{|\]?\s*$)")
 
@@ -66,10 +67,14 @@ class RecordStream:
     """
 
     def __init__(
-        self, paths: Sequence[str] = (), on_bad: Callable[[BadRecord], None] = stop_at, shard: Shard = WHOLE
+        self,
+        paths: Sequence[str] = (),
+        on_bad: Callable[[BadRecord], None] = stop_at,
+        shard: Shard = WHOLE,
+        reader: Reader = read_lines,
     ) -> None:
         self._shard, self._seen = shard, 0
-        self._lines = (line for path in paths or [STDIN] for line in read_lines(path))
+        self._lines = (line for path in paths or [STDIN] for line in reader(path))
         self._on_bad = on_bad
         self._next: tuple[Line, Record] | None = None
         self._unsettled: deque[tuple[Line, object]] = deque()
@@ -146,8 +151,8 @@ class RecordStream:
             )
         elif (self._seen - self._shard.number) % self._shard.count:
             return
-        elif line.too_long:
-            self._held = BadRecord(line, None, f"longer than the limit of {MAX_LINE_BYTES // 2**20} MB")
+        elif line.fault:
+            self._held = BadRecord(line, None, line.fault)
         else:
             try:
                 self._next = (line, decode_record(line.content))

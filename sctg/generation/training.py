@@ -80,7 +80,7 @@ def train_generator(
             path=path,
             name=workspace.model_name,
             kind="generator",
-            schema=schema,
+            own_schema=schema,
             base=source,
             tuning=tuning.method,
             layout=layout,

@@ -129,7 +129,7 @@ def train_labeler(
             path=path,
             name=workspace.model_name,
             kind="labeler",
-            schema=schema,
+            own_schema=schema,
             base=source,
             tuning=tuning.method,
             settings=asdict(shape),

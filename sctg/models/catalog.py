@@ -61,6 +61,7 @@ def require_folder(name: str, kind: str) -> ModelFolder:
     folder = find_folder(name)
     if folder is None:
         shipped = ", ".join(model.name for model in shipped_models() if model.kind == kind)
-        raise ModelError(f"no {kind} {name!r}; give a folder with {DESCRIPTION_FILE} from sctg-train, or: {shipped}")
+        others = f", or: {shipped}" if shipped else f" {kind}"
+        raise ModelError(f"no {kind} {name!r}; give a folder with {DESCRIPTION_FILE} from sctg-train{others}")
     folder.require(kind)
     return folder

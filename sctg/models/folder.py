@@ -14,12 +14,15 @@ DESCRIPTION_FILE = "sctg.json"
 
 @dataclass(frozen=True)
 class ModelFolder:
-    """`tuning` says where the network is: `frozen` is the base, `lora` an adapter over it, `full` the folder."""
+    """`tuning` says where the network is: `frozen` is the base, `lora` an adapter over it, `full` the folder.
+
+    An orderer has no network and no schema.
+    """
 
     path: Path
     name: str
     kind: str
-    schema: Schema
+    own_schema: Schema | None
     base: str | None
     tuning: str | None
     layout: str | None = None
@@ -28,15 +31,22 @@ class ModelFolder:
     settings: dict[str, Any] = field(default_factory=dict)
     training: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def schema(self) -> Schema:
+        if self.own_schema is None:
+            raise ModelError(f"{self.name} is {_one(self.kind)}, which knows no roles")
+        return self.own_schema
+
     def write(self) -> None:
-        description = {"format_version": FORMAT_VERSION, **vars(self), "schema": self.schema.as_table()}
-        del description["path"]
+        description = {"format_version": FORMAT_VERSION, **vars(self)}
+        description["schema"] = self.own_schema and self.own_schema.as_table()
+        del description["path"], description["own_schema"]
         (self.path / DESCRIPTION_FILE).write_text(json.dumps(description, indent=2) + "\n", encoding="utf-8")
         (self.path / "README.md").write_text(self._card(), encoding="utf-8")
 
     def require(self, kind: str, schema: Schema | None = None) -> None:
         if self.kind != kind:
-            raise ModelError(f"{self.name} is a {self.kind}, not a {kind}")
+            raise ModelError(f"{self.name} is {_one(self.kind)}, not {_one(kind)}")
         if schema is not None and (schema.name, set(schema.role_ids)) != (self.schema.name, set(self.schema.role_ids)):
             raise ModelError(
                 f"{self.name} was trained for the schema {self.schema.name} ({', '.join(self.schema.role_ids)}), "
@@ -45,10 +55,13 @@ class ModelFolder:
 
     def _card(self) -> str:
         facts = "".join(f"- {key.replace('_', ' ')}: `{value}`\n" for key, value in self.training.items())
-        return (
-            f"# {self.name}\n\nAn sctg {self.kind} for the schema `{self.schema.name}`, "
-            f"over `{self.base}` (tuning: {self.tuning}).\n\n{facts}"
-        )
+        roles = f" for the schema `{self.schema.name}`" if self.own_schema else ""
+        network = f", over `{self.base}` (tuning: {self.tuning})" if self.base else ""
+        return f"# {self.name}\n\nAn sctg {self.kind}{roles}{network}.\n\n{facts}"
+
+
+def _one(kind: str) -> str:
+    return f"an {kind}" if kind.startswith(tuple("aeiou")) else f"a {kind}"
 
 
 def is_model_folder(path: Path) -> bool:
@@ -62,10 +75,11 @@ def read_folder(path: Path) -> ModelFolder:
         version = description["format_version"]
         if version > FORMAT_VERSION:
             raise ModelError(f"{path} has format version {version}, and this sctg reads {FORMAT_VERSION}; upgrade sctg")
+        schema = description["schema"]
         known = {key: value for key, value in description.items() if key in ModelFolder.__dataclass_fields__}
         known |= {
             "path": path,
-            "schema": schema_from_table(description["schema"], str(source)),
+            "own_schema": None if schema is None else schema_from_table(schema, str(source)),
             "modes": tuple(description["modes"]),
         }
         return ModelFolder(**known)

@@ -52,7 +52,14 @@ class Workspace:
         staging.mkdir(parents=True)
         yield staging
         # Weights left by another kind of tuning would be loaded in place of the new ones.
-        for pattern in ("adapter_*", "model*.safetensors*", "head.safetensors", "config.json"):
+        for pattern in (
+            "adapter_*",
+            "model*.safetensors*",
+            "head.safetensors",
+            "config.json",
+            "orderer.json",
+            "rules.txt",
+        ):
             for stale in self.path.glob(pattern):
                 stale.unlink()
         readable = (staging / DESCRIPTION_FILE).stat().st_mode

@@ -2,11 +2,14 @@
 
 import re
 import textwrap
+from collections.abc import Iterator
 from itertools import groupby
 
-from sctg.core.records import DEFAULT_FIELDS, Fields, Record, Unit, generated_units_of, units_of
+from sctg.core.records import DEFAULT_FIELDS, Fields, Record, Unit, generated_units_of, strings_at, units_of
 from sctg.core.schema import NO_ROLE, Schema
 from sctg.core.text import one_line
+from sctg.facts.records import REASONS, listed_facts, read_fact
+from sctg.facts.sheet import fact_line
 
 MACHINE_WRITTEN = "[Machine-written. Its names, numbers and quotations are invented, and it may be false.]"
 
@@ -38,6 +41,8 @@ class TextRenderer:
             prose = record["generated"].get("text")
         elif record.get("units") is not None:
             units, prose = units_of(record), None
+        elif record.get("facts") is not None and (REASONS in record or record.get(fields.text_key) is None):
+            return "\n".join([*lines, *([""] if lines else []), *self._facts(record)]) + "\n\n"
         else:
             units, prose = [], fields.text(record)
         if self._roles and any(unit.get("role") or unit.get("planned") for unit in units):
@@ -46,6 +51,13 @@ class TextRenderer:
             paragraphs = re.split(r"\n\s*\n", prose) if isinstance(prose, str) else _paragraphs(units)
             body = [line for text in paragraphs if text.strip() for line in ("", *self._wrap(_safe(text)))][1:]
         return "\n".join([*lines, *([""] if lines and body else []), *body]) + "\n\n"
+
+    def _facts(self, record: Record) -> Iterator[str]:
+        reasons = iter(strings_at(record, REASONS))
+        for fact in listed_facts(record):
+            yield from self._wrap(_safe(fact_line(read_fact(fact))))
+            for line in self._wrap(_safe(next(reasons, "")), 4):
+                yield from [self._paint(f"    {line}", _DIM)] if line else []
 
     def _beside_roles(self, units: list[Unit]) -> list[str]:
         roles = [unit.get("planned") or unit.get("role") or "" for unit in units]

@@ -1,0 +1,1 @@
+"""Put facts in the order in which they are best told."""

@@ -1,0 +1,1 @@
+"""The default orderer: a log-linear model of whole orders."""

@@ -1,0 +1,78 @@
+"""How near an order of facts is to the acceptable ones."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from sctg import __version__
+from sctg.core.errors import RecordError
+from sctg.core.records import Record
+from sctg.facts.records import Types, listed_facts, orders_of, permutations_of, read_fact
+from sctg.scoring.bootstrap import RESAMPLES, mean_with_interval
+
+# One set's figures, by metric. A figure that is not defined for the set is absent.
+Measures = dict[str, float]
+
+EXACT, TAU, EDITS, POSITION, STAGE = "order", "order/tau", "order/edit_distance", "order/position_", "order/stage_"
+MOST_POSITIONS = 20
+
+
+def _numbered(types: Types) -> Iterator[tuple[str, int]]:
+    seen: Counter[str] = Counter()
+    for name in types:
+        seen[name] += 1
+        yield name, seen[name]
+
+
+def kendall_tau(types: Types, order: Types) -> float:
+    """The first fact of a repeated type is matched with the first, and so on."""
+    places = {fact: place for place, fact in enumerate(_numbered(order))}
+    ranks = np.array([places[fact] for fact in _numbered(types)])
+    inversions = np.count_nonzero(np.triu(ranks[:, None] > ranks))
+    return float(1 - 4 * inversions / (len(types) * (len(types) - 1)))
+
+
+def compare(types: Types, orders: Sequence[Types]) -> Measures:
+    """Each figure is the best that any of the orders gives."""
+    from nltk.metrics.distance import edit_distance
+
+    exact = types in orders
+    measures = {EXACT: float(exact), EDITS: 0.0 if exact else float(min(edit_distance(types, one) for one in orders))}
+    if len(types) > 1 and (whole := permutations_of(types, orders)):
+        measures[TAU] = 1.0 if exact else max(kendall_tau(types, order) for order in whole)
+    for place, name in enumerate(types[:MOST_POSITIONS]):
+        measures[f"{POSITION}{place + 1}"] = float(any(order[place : place + 1] == (name,) for order in orders))
+    return measures
+
+
+def measure_order(record: Record) -> Measures:
+    types = tuple(read_fact(fact).type for fact in listed_facts(record))
+    orders = orders_of(record)
+    if not orders:
+        raise RecordError('no "orders" to compare the facts with')
+    return compare(types, orders)
+
+
+def _place_in_report(metric: str) -> tuple[int, int]:
+    stem = metric.rstrip("0123456789")
+    return [EXACT, TAU, EDITS, POSITION, STAGE].index(stem), int(metric[len(stem) :] or 0)
+
+
+def order_scores(sets: Sequence[Measures], seed: int = 0, method: str = "") -> Iterator[Record]:
+    """Yield the mean of each figure over the sets that have it. `method` goes into the signature."""
+    values = defaultdict(list)
+    for measures in sets:
+        for metric, value in measures.items():
+            values[metric].append(value)
+    signature = f"references:best|{method}bootstrap:{RESAMPLES}|seed:{seed}|version:{__version__}"
+    for metric in sorted(values, key=_place_in_report):
+        value, low, high = mean_with_interval(values[metric], seed)
+        yield {
+            "metric": metric,
+            "value": value,
+            "low": low,
+            "high": high,
+            "documents": len(values[metric]),
+            "signature": signature,
+        }
