@@ -1,5 +1,7 @@
 """What every command does alike: messages, exit codes, input and output."""
 
+import atexit
+import gc
 import os
 import signal
 import stat
@@ -46,6 +48,7 @@ class Command(click.Command):
 
     def invoke(self, ctx: click.Context) -> Any:
         _quieten_libraries()
+        _collect_garbage_seldom()
         status = EXIT_FAILURE
         try:
             return super().invoke(ctx)
@@ -66,6 +69,8 @@ def _quieten_libraries() -> None:
     """A good run prints nothing. These are read when the libraries are first imported."""
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    # Otherwise the hub's client calls home even to load from its cache.
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
     # The commands of a pipeline share the cores, and threads that spin while they wait starve each other.
     os.environ.setdefault("GOMP_SPINCOUNT", "10000")
@@ -73,6 +78,12 @@ def _quieten_libraries() -> None:
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     if not sys.warnoptions:
         warnings.simplefilter("ignore")
+
+
+def _collect_garbage_seldom() -> None:
+    """torch and transformers import a million lasting objects, and walking them takes seconds of a short run."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 @dataclass
