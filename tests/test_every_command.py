@@ -41,7 +41,7 @@ def test_each_command_has_an_entry_point_and_a_launcher(name, tmp_path):
     assert f"Usage: sctg {name} " in ok(link, "--help").stdout
 
 
-@pytest.mark.parametrize("name", FILTERS)
+@pytest.mark.parametrize("name", [*FILTERS, "clean"])
 def test_empty_input_gives_empty_output_and_loads_no_model(name):
     result, modules = imported(name)
     assert (result.status, result.stdout) == (0, "")

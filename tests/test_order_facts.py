@@ -135,7 +135,7 @@ def test_contradictions_are_named(demands, cause):
         ("--before a,b --before b,a", "contradict each other"),
         ("--first a --first b", "cannot all be first"),
         ("--before a", "two or more types"),
-        ("--order ,", "names no type"),
+        ("--order ,", "holds no name"),
         ("--order a --model b", "not both"),
     ],
 )

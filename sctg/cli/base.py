@@ -86,6 +86,15 @@ def _collect_garbage_seldom() -> None:
     atexit.register(gc.freeze)
 
 
+def _keep_apart(sources: Sequence[str], targets: Sequence[str]) -> None:
+    for path in sources or [STDIN]:
+        source = os.fstat(sys.stdin.fileno()) if path == STDIN else os.stat(path)
+        for target in targets:
+            with suppress(FileNotFoundError):
+                if stat.S_ISREG(source.st_mode) and os.path.samestat(source, os.stat(target)):
+                    raise click.UsageError(f"{target} is also the input, and writing it would destroy it")
+
+
 @dataclass
 class Job:
     """One run's input, output and bad records."""
@@ -104,19 +113,28 @@ class Job:
             raise click.UsageError("--resume needs -o FILE")
         self.output = Output(self.output_path, self.resume)
         self._rejects = Output(self.rejects_path) if self.rejects_path else None
+        self._written: list[str] = []
+        self._side_outputs: list[Output] = []
+        for path in (self.output_path, self.rejects_path):
+            if path is not None and path != STDIN:
+                self.reserve(path)
         self.records = self.read(self.files)
 
     def read(self, paths: Sequence[str], reader: Reader = read_lines) -> RecordStream:
-        written = [path for path in (self.output_path, self.rejects_path) if path not in (None, STDIN)]
-        if len(written) == 2 and len({os.path.realpath(str(path)) for path in written}) == 1:
-            raise click.UsageError("-o and --rejects name the same file")
-        for path in paths or [STDIN]:
-            source = os.fstat(sys.stdin.fileno()) if path == STDIN else os.stat(path)
-            for target in map(str, written):
-                with suppress(FileNotFoundError):
-                    if stat.S_ISREG(source.st_mode) and os.path.samestat(source, os.stat(target)):
-                        raise click.UsageError(f"{target} is also the input, and writing it would destroy it")
+        _keep_apart(paths, self._written)
         return RecordStream(paths, self._on_bad, self.shard, reader)
+
+    def reserve(self, path: str) -> None:
+        """Refuse to write a file that this run reads, or writes already."""
+        if os.path.realpath(path) in map(os.path.realpath, self._written):
+            raise click.UsageError(f"two outputs name the same file, {path}")
+        _keep_apart(self.files, [path])
+        self._written.append(path)
+
+    def side_output(self, path: str) -> Output:
+        self.reserve(path)
+        self._side_outputs.append(Output(path))
+        return self._side_outputs[-1]
 
     def first_to_do(self, stage: Stage) -> Record | None:
         """Return the first good record that is not in the output yet, without taking it."""
@@ -136,7 +154,7 @@ class Job:
             self.output.write(item)
 
     def finish(self) -> None:
-        for output in (self.output, self._rejects):
+        for output in (self.output, self._rejects, *self._side_outputs):
             if output:
                 output.close()
         if self.skipped:
@@ -145,6 +163,8 @@ class Job:
     def _on_bad(self, bad: BadRecord) -> None:
         if self._rejects:
             self._rejects.write(bad.as_record())
+        if bad.dropped:
+            return
         if not self.skip:
             stop_at(bad)
         say(bad)

@@ -12,7 +12,7 @@ def type_list(text: str) -> list[str]:
     """A name that holds a comma is given in double quotes."""
     names = [name for name in map(one_line, next(csv.reader([one_line(text)], skipinitialspace=True), [])) if name]
     if not names:
-        raise click.BadParameter("it names no type.")
+        raise click.BadParameter("it holds no name.")
     return names
 
 

@@ -1,12 +1,26 @@
 """sctg"""
 
 from importlib import import_module
+from keyword import iskeyword
 
 import click
 
 from sctg.cli import options
 
-COMMANDS = ("segment", "label", "order-facts", "make-instructions", "train", "generate", "score", "render", "models")
+COMMANDS = (
+    "import",
+    "clean",
+    "split",
+    "segment",
+    "label",
+    "order-facts",
+    "make-instructions",
+    "train",
+    "generate",
+    "score",
+    "render",
+    "models",
+)
 EXAMPLE = """echo '{"title": "Mill shuts", "text": "Orley mill shut on Monday. It opened in 1911."}' |
   sctg segment | sctg label | sctg generate --mode past | sctg render"""
 
@@ -18,7 +32,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        found: click.Command = import_module(f"sctg.cli.{cmd_name.replace('-', '_')}").command
+        module = cmd_name.replace("-", "_") + ("_" if iskeyword(cmd_name) else "")
+        found: click.Command = import_module(f"sctg.cli.{module}").command
         return found
 
 

@@ -9,6 +9,10 @@ class RecordError(SctgError):
     """One record is unusable; the others may be fine."""
 
 
+class Dropped(RecordError):
+    """A record is sound, but a filter leaves it out."""
+
+
 class SchemaError(SctgError):
     """A schema is missing or malformed."""
 

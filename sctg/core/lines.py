@@ -12,7 +12,7 @@ MAX_LINE_BYTES = 16 * 1024 * 1024
 STDIN = "-"
 _CHUNK_BYTES = 64 * 1024
 _KEPT_OF_LONG_LINE = 1024
-_TOO_LONG = f"longer than the limit of {MAX_LINE_BYTES // 2**20} MB"
+TOO_LONG = f"longer than the limit of {MAX_LINE_BYTES // 2**20} MB"
 _BLANK = re.compile(rb"(?:\xef\xbb\xbf)?\s*")
 
 
@@ -49,7 +49,7 @@ def read_lines(path: str) -> Iterator[Line | Pause]:
                 if not discarding:
                     partial += piece
                 if len(partial) > MAX_LINE_BYTES:
-                    yield Line(path, number, bytes(partial[:_KEPT_OF_LONG_LINE]), opens_file, _TOO_LONG)
+                    yield Line(path, number, bytes(partial[:_KEPT_OF_LONG_LINE]), opens_file, TOO_LONG)
                     partial.clear()
                     opens_file, discarding = False, True
                 if count < len(pieces):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from sctg.core.errors import RecordError, SctgError
+from sctg.core.errors import Dropped, RecordError, SctgError
 from sctg.core.jsonl import decode_record, encode_record
 from sctg.core.lines import STDIN, Line, Pause, read_lines
 from sctg.core.records import Record
@@ -22,6 +22,7 @@ class BadRecord:
     line: Line
     record_id: object
     reason: str
+    dropped: bool = False
 
     def __str__(self) -> str:
         place = f"line {self.line.number}"
@@ -56,7 +57,8 @@ def _file_prefix(line: Line) -> str:
 
 
 def stop_at(bad: BadRecord) -> None:
-    raise SctgError(str(bad))
+    if not bad.dropped:
+        raise SctgError(str(bad))
 
 
 class RecordStream:
@@ -116,7 +118,7 @@ class RecordStream:
         for outcome in outcomes:
             line, record_id = self._unsettled.popleft()
             if isinstance(outcome, RecordError):
-                self._on_bad(BadRecord(line, record_id, str(outcome)))
+                self._on_bad(BadRecord(line, record_id, str(outcome), isinstance(outcome, Dropped)))
             else:
                 yield outcome
 

@@ -1,0 +1,67 @@
+"""sctg-import"""
+
+import io
+from functools import partial
+
+import click
+
+from sctg.cli import options
+from sctg.cli.base import Job
+from sctg.cli.fact_options import type_list
+from sctg.core.records import DEFAULT_FIELDS
+from sctg.corpora.entries import DEFAULT_ENCODING
+
+
+def _encoding(ctx: click.Context, param: click.Parameter, name: str | None) -> str:
+    try:
+        return io.TextIOWrapper(io.BytesIO(), name or DEFAULT_ENCODING).encoding
+    except LookupError:
+        raise click.BadParameter(f"{name} is no text encoding; try cp1252, latin-1 or utf-16.") from None
+
+
+def _columns(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> list[str]:
+    return [name for value in values for name in type_list(value)]
+
+
+@options.command(
+    "import", example="""printf 'Title;Maker;Made\\nHeron jug;Ansa Kerrow;1841\\n' | sctg-import --from csv --facts"""
+)
+@click.option(
+    "--from",
+    "layout",
+    type=click.Choice(["news-discourse", "all-the-news", "recipenlg", "recipe1m", "csv", "text"]),
+    required=True,
+    help="The layout of the input.",
+)
+@click.option("--encoding", metavar="NAME", callback=_encoding, show_default="utf-8", help="Such as cp1252 or utf-16.")
+@click.option("--facts", is_flag=True, help="For csv: a row's other columns become its facts.")
+@click.option(
+    "--keep", metavar="A,B", multiple=True, callback=_columns, help="For csv: of the other columns, only these."
+)
+@click.option("--drop", metavar="A,B", multiple=True, callback=_columns, help="For csv: leave out these columns.")
+@options.filters_records
+def command(job: Job, layout: str, encoding: str, facts: bool, keep: list[str], drop: list[str]) -> None:
+    """Turn a corpus, a spreadsheet or text files into records.
+
+    csv takes commas, semicolons or tabs, and finds the header below any title. Its columns id, title and text
+    become those keys; --title-field and --text-field name other columns for them.
+
+    text makes a record of each .txt or .md file, whose first line is the title. For text and news-discourse,
+    a FILE may be a folder, and for news-discourse its .zip.
+    """
+    from sctg.corpora import published
+    from sctg.corpora.documents import read_documents
+    from sctg.corpora.news_discourse import read_news_discourse
+    from sctg.corpora.spreadsheet import Spreadsheet
+
+    if layout != "csv" and (facts or keep or drop or job.fields != DEFAULT_FIELDS):
+        raise click.UsageError("--facts, --keep, --drop, --title-field and --text-field need --from csv")
+    readers = {
+        "news-discourse": read_news_discourse,
+        "all-the-news": published.read_all_the_news,
+        "recipenlg": published.read_recipenlg,
+        "recipe1m": published.read_recipe1m,
+        "text": read_documents,
+    }
+    sheet = Spreadsheet(encoding, job.fields, facts, keep, drop)
+    job.write(job.read(job.files, sheet.read if layout == "csv" else partial(readers[layout], encoding=encoding)))

@@ -1,0 +1,57 @@
+"""What the importers share: each gives a line of JSON for a record, so bad ones are handled as in any input."""
+
+import io
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import BinaryIO
+
+from sctg.core.errors import RecordError
+from sctg.core.jsonl import encode_record
+from sctg.core.lines import MAX_LINE_BYTES, STDIN, TOO_LONG, Line
+from sctg.core.records import Record
+
+DEFAULT_ENCODING = "utf-8-sig"
+
+
+def open_bytes(path: str) -> AbstractContextManager[BinaryIO]:
+    return nullcontext(sys.stdin.buffer) if path == STDIN else open(path, "rb")
+
+
+def entry(path: str, number: int, raw: bytes, make: Callable[[], Record]) -> Line:
+    """`raw` is what the rejects keep if no record can be made."""
+    try:
+        content = encode_record(make())
+        if len(content) > MAX_LINE_BYTES:
+            raise RecordError(TOO_LONG)
+    except RecordError as error:
+        return Line(path, number, raw, opens_file=False, fault=str(error))
+    return Line(path, number, content, opens_file=False)
+
+
+def wrong_encoding(encoding: str) -> str:
+    name = "UTF-8" if encoding == DEFAULT_ENCODING else encoding
+    return f"not {name} text; name its encoding with --encoding, such as cp1252 or utf-16"
+
+
+def whole_text(raw: bytes, encoding: str) -> str:
+    if len(raw) > MAX_LINE_BYTES:
+        raise RecordError(TOO_LONG)
+    try:
+        text = io.TextIOWrapper(io.BytesIO(raw), encoding).read()
+    except UnicodeError:
+        text = "\0"
+    if "\0" in text:
+        raise RecordError(wrong_encoding(encoding))
+    return text.removeprefix("\ufeff")
+
+
+def is_hidden(relative: str) -> bool:
+    return any(part.startswith(".") or part == "__MACOSX" for part in Path(relative).parts)
+
+
+def files_under(folder: Path, suffixes: tuple[str, ...]) -> Iterator[Path]:
+    for path in sorted(folder.rglob("*")):
+        if path.suffix.lower() in suffixes and path.is_file() and not is_hidden(str(path.relative_to(folder))):
+            yield path
