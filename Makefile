@@ -25,7 +25,7 @@ demo: install
 	@printf '== New articles, written from each headline to the same plan ==\n\n'
 	@$(BIN)/sctg-render work/demo.jsonl
 	@printf '== How often another labeller finds the planned role ==\n\n'
-	@$(BIN)/sctg-label --model news-judge work/demo.jsonl | $(BIN)/sctg-score --metric accuracy | sed -n 1p
+	@$(BIN)/sctg-label --model news-judge work/demo.jsonl | $(BIN)/sctg-score --metric accuracy --format table
 
 test: install
 	$(BIN)/ruff check .

@@ -103,3 +103,11 @@ def answer(backend, requests):
     while len(answers) < len(requests):
         answers |= backend.collect()
     return answers
+
+
+def written(*pairs, **more):
+    units = [{"text": "It shut.", "planned": planned, "role": role} for planned, role in pairs]
+    return {"title": "Mill shuts", "generated": {"units": units, "labeler": "judge", "ranker": "picker", **more}}
+
+
+HIT, MISS = ("main_event", "main_event"), ("consequence", "none")

@@ -93,7 +93,8 @@ def test_lists_are_split_and_no_column_takes_another_keys_place(imported):
 
 
 def test_bad_rows_are_named_by_their_line_and_kept(tmp_path):
-    data = b'title,text\nA,"one\ntwo"\nB,shut, then burned\nC,"Sad" he said\nD,caf\xe9\nE,fine\n,,9\nF,"never closed\nG,x\n'
+    data = b'title,text\nA,"one\ntwo"\nB,shut, then burned\nC,"Sad" he said\n'
+    data += b'D,caf\xe9\nE,fine\n,,9\nF,"never closed\nG,x\n'
     result = run("sctg-import", "--from", "csv", "--on-error", "skip", "--rejects", tmp_path / "bad", stdin=data)
     assert (result.status, [record["title"] for record in result.records]) == (3, ["A", "E"])
     rejects = read(tmp_path / "bad")

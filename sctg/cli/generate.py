@@ -5,19 +5,26 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sctg.cli import options
-from sctg.cli.base import Job
+from sctg.cli.base import Job, say
 from sctg.cli.server_options import endpoint_of, server_flags, take_server_flags
 from sctg.core.errors import RecordError
 from sctg.core.schema import Schema
 from sctg.generation.backend import Backend
 from sctg.generation.plans import generation_stage
-from sctg.generation.settings import DEFAULT_BATCH_SIZE, DEFAULT_CANDIDATES, MAX_TOKENS, Wishes, settle
-from sctg.instructions.document import DEFAULT_CONTEXT, LAYOUTS, MODES
+from sctg.generation.settings import (
+    DEFAULT_BATCH_SIZE,
+    DEFAULT_CANDIDATES,
+    DEFAULT_GUIDE_WEIGHT,
+    MAX_TOKENS,
+    Wishes,
+    settle,
+)
+from sctg.instructions.document import ALL_MODES, DEFAULT_CONTEXT, LAYOUTS
 from sctg.models.catalog import default_folder, find_folder, require_default, require_folder
 from sctg.models.folder import ModelFolder
 
 if TYPE_CHECKING:
-    from sctg.generation.choosing import Ranker
+    from sctg.labeling.labeler import Labeler
 
 _FROM_SCHEMA = "from the schema"
 
@@ -38,7 +45,7 @@ def _check_plan(plan: list[str] | None, schema: Schema) -> None:
         raise click.BadParameter(str(error), param_hint="--plan") from None
 
 
-def _ranker(folder: ModelFolder, device: str) -> "Ranker":
+def _labeler(folder: ModelFolder, device: str) -> "Labeler":
     from sctg.labeling.labeler import Labeler
 
     return Labeler(folder, device)
@@ -58,9 +65,9 @@ def _ranker(folder: ModelFolder, device: str) -> "Ranker":
 @click.option("--plan", metavar="A,B,C", callback=_role_list, help="The roles to write, for every record.")
 @click.option(
     "--mode",
-    type=click.Choice(MODES),
+    type=click.Choice(ALL_MODES),
     show_default="past",
-    help="The roles that the model sees: the current one, the earlier ones too, or the whole plan.",
+    help="The roles that the model sees: the current one, the earlier ones too, the whole plan, or none.",
 )
 @options.schema
 @options.unit("What each role gets; by default what the model was trained on, else a sentence.", default=None)
@@ -68,10 +75,18 @@ def _ranker(folder: ModelFolder, device: str) -> "Ranker":
     "--candidates",
     type=click.IntRange(1, 64),
     metavar="N",
-    show_default=f"{DEFAULT_CANDIDATES}, or 1 with no ranker",
+    show_default=f"{DEFAULT_CANDIDATES}, or 1 with no ranker or --mode none",
     help="Take N samples, or the N best beams, and keep the best fit for the role that is no repeat.",
 )
 @click.option("--ranker", metavar="NAME|DIR", show_default="the schema's own", help="The labeller that judges the fit.")
+@click.option("--guide", metavar="NAME|DIR", help="A labeller that chooses each token from the five likeliest.")
+@click.option(
+    "--guide-weight",
+    type=options.Number(0, 1),
+    metavar="X",
+    default=DEFAULT_GUIDE_WEIGHT,
+    help="The guide's share of the say.",
+)
 @click.option("--temperature", type=options.Number(0, 100), metavar="X", show_default=_FROM_SCHEMA, help="0 is greedy.")
 @click.option(
     "--top-p",
@@ -128,7 +143,7 @@ def _ranker(folder: ModelFolder, device: str) -> "Ranker":
     "--batch-size", type=options.POSITIVE, metavar="N", default=DEFAULT_BATCH_SIZE, help="Documents written at once."
 )
 @options.seed("Seeds the sampling, with each record's id and title.")
-@server_flags
+@server_flags("Write")
 @options.batch_job
 def command(
     job: Job,
@@ -136,6 +151,7 @@ def command(
     plan: list[str] | None,
     schema_name: str | None,
     ranker: str | None,
+    guide: str | None,
     device: str,
     precision: str,
     batch_size: int,
@@ -150,6 +166,11 @@ def command(
     """
     options.refuse_inline_definitions(flags["layout"], flags["definitions"])
     server = take_server_flags(flags)
+    if guide and (server or (flags["beams"] or 1) > 1):
+        raise click.UsageError("--guide chooses token by token, and cannot go with --endpoint or --beams")
+    if guide and all(flags[name] is None for name in ("temperature", "top_p", "top_k")):
+        flags["temperature"] = 0.0
+    steering = None if guide is None else require_folder(guide, "labeler")
     given = options.given_schema(schema_name)
     generator = None if model is None else find_folder(model) or model
     labeler = None if ranker is None else require_folder(ranker, "labeler")
@@ -164,6 +185,12 @@ def command(
     generator = generator or require_default("generator", schema)
     if labeler := labeler or default_folder("labeler", schema):
         labeler.require("labeler", schema)
+    if steering:
+        steering.require("labeler", schema)
+        if not steering.settings.get("spans"):
+            say(
+                f"warning: {steering.name} has not learned to read unfinished sentences; see sctg-train labeler --spans"
+            )
     settings = settle(Wishes(**flags), generator, schema, can_rank=labeler is not None)
 
     from sctg.generation.writer import Writer
@@ -177,5 +204,6 @@ def command(
         from sctg.generation.loading import load_backend
 
         backend = load_backend(generator, settings, device, batch_size, precision)
-    writer = Writer(backend, settings, _ranker(labeler, device) if labeler and settings.candidates > 1 else None)
+    picker = _labeler(labeler, device) if labeler and settings.candidates > 1 else None
+    writer = Writer(backend, settings, picker, _labeler(steering, device) if steering else None)
     job.write(job.records.settle(writer.outcomes(job.records, plan, job.fields)))

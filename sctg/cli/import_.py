@@ -1,6 +1,5 @@
 """sctg-import"""
 
-import io
 from functools import partial
 
 import click
@@ -9,14 +8,6 @@ from sctg.cli import options
 from sctg.cli.base import Job
 from sctg.cli.fact_options import type_list
 from sctg.core.records import DEFAULT_FIELDS
-from sctg.corpora.entries import DEFAULT_ENCODING
-
-
-def _encoding(ctx: click.Context, param: click.Parameter, name: str | None) -> str:
-    try:
-        return io.TextIOWrapper(io.BytesIO(), name or DEFAULT_ENCODING).encoding
-    except LookupError:
-        raise click.BadParameter(f"{name} is no text encoding; try cp1252, latin-1 or utf-16.") from None
 
 
 def _columns(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> list[str]:
@@ -33,7 +24,7 @@ def _columns(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]
     required=True,
     help="The layout of the input.",
 )
-@click.option("--encoding", metavar="NAME", callback=_encoding, show_default="utf-8", help="Such as cp1252 or utf-16.")
+@options.encoding
 @click.option("--facts", is_flag=True, help="For csv: a row's other columns become its facts.")
 @click.option(
     "--keep", metavar="A,B", multiple=True, callback=_columns, help="For csv: of the other columns, only these."

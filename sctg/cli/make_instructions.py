@@ -4,7 +4,7 @@ import click
 
 from sctg.cli import options
 from sctg.cli.base import Job
-from sctg.instructions.document import LAYOUTS, MODES
+from sctg.instructions.document import ALL_MODES, LAYOUTS
 from sctg.instructions.pairs import make_pairs
 
 
@@ -15,9 +15,9 @@ from sctg.instructions.pairs import make_pairs
 )
 @click.option(
     "--mode",
-    type=click.Choice(MODES),
+    type=click.Choice(ALL_MODES),
     default="past",
-    help="The roles that a prompt shows: the current one, the earlier ones too, or the whole plan.",
+    help="The roles that a prompt shows: the current one, the earlier ones too, the whole plan, or none.",
 )
 @click.option(
     "--layout",

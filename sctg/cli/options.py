@@ -1,9 +1,11 @@
 """Flags that are the same in every command that has them."""
 
+import io
 import math
 import re
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
@@ -15,11 +17,13 @@ from sctg.core.lines import STDIN
 from sctg.core.records import UNIT_KINDS, Fields, Record
 from sctg.core.schema import DEFAULT_SCHEMA, Schema, built_in_names, load_schema
 from sctg.core.streams import WHOLE, Shard
+from sctg.corpora.entries import DEFAULT_ENCODING
 
 Callback = Callable[..., Any]
 Decorator = Callable[[Callback], Callback]
 
 SETTINGS = {"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 100}
+_FIGURE_FORMATS = (".png", ".svg", ".pdf")
 POSITIVE = click.IntRange(min=1)
 
 version = click.version_option(__version__, message="sctg %(version)s")
@@ -123,6 +127,26 @@ device = click.option(
     "--device", type=click.Choice(["auto", "cpu", "cuda", "mps"]), default="auto", help="Where the model runs."
 )
 definitions = click.option("--definitions", is_flag=True, help="Put the role's definition first (paper layout).")
+
+
+def figure_path(ctx: click.Context, param: click.Parameter, value: str | None) -> str | None:
+    if value is not None and Path(value).suffix.lower() not in _FIGURE_FORMATS:
+        raise click.BadParameter(f"the name must end in {', '.join(_FIGURE_FORMATS)}.")
+    if value is not None and not Path(value).parent.is_dir():
+        raise click.BadParameter(f"there is no folder {Path(value).parent}.")
+    return value
+
+
+def _encoding(ctx: click.Context, param: click.Parameter, name: str | None) -> str:
+    try:
+        return io.TextIOWrapper(io.BytesIO(), name or DEFAULT_ENCODING).encoding
+    except LookupError:
+        raise click.BadParameter(f"{name} is no text encoding; try cp1252, latin-1 or utf-16.") from None
+
+
+encoding = click.option(
+    "--encoding", metavar="NAME", callback=_encoding, show_default="utf-8", help="Of a sheet or text, such as cp1252."
+)
 
 
 def precision(text: str, *more: str) -> Decorator:

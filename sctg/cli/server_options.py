@@ -1,4 +1,4 @@
-"""The flags of sctg-generate that send its work to a server."""
+"""The flags that send a model's work to a server."""
 
 from typing import Any
 
@@ -21,14 +21,10 @@ def _url(ctx: click.Context, param: click.Parameter, value: str | None) -> str |
     return value
 
 
-server_flags = options.stack(
+_request_flags = options.stack(
     click.option(
-        "--endpoint",
-        metavar="URL",
-        callback=_url,
-        help=f"Write through this OpenAI-compatible server, with any key in {KEY_VARIABLE}.",
+        "--served-name", metavar="NAME", show_default="its name here", help="The server's name for the model."
     ),
-    click.option("--served-name", metavar="NAME", show_default="--model", help="The server's name for the model."),
     click.option(
         "--concurrency",
         type=click.IntRange(1, 512),
@@ -53,6 +49,11 @@ server_flags = options.stack(
 )
 
 
+def server_flags(verb: str) -> options.Decorator:
+    text = f"{verb} through this OpenAI-compatible server, with any key in {KEY_VARIABLE}."
+    return options.stack(click.option("--endpoint", metavar="URL", callback=_url, help=text), _request_flags)
+
+
 def take_server_flags(flags: dict[str, Any]) -> dict[str, Any] | None:
     """Remove these flags from `flags`, and return them if a server is to be used."""
     taken = {name: flags.pop(name) for name in ("endpoint", *_NEED_A_SERVER)}
@@ -61,7 +62,7 @@ def take_server_flags(flags: dict[str, Any]) -> dict[str, Any] | None:
         if given := [name for name in _NEED_A_SERVER if source(name) != ParameterSource.DEFAULT]:
             raise click.UsageError(f"--{given[0].replace('_', '-')} needs --endpoint")
         return None
-    if flags["phrase_penalty"] or (flags["beams"] or 1) > 1:
+    if flags.get("phrase_penalty") or (flags.get("beams") or 1) > 1:
         raise click.UsageError("--phrase-penalty and --beams need a local model, and cannot go with --endpoint")
     return taken
 

@@ -8,7 +8,7 @@ from sctg.cli import options
 from sctg.cli.base import Job
 from sctg.cli.training_options import Defaults, TrainingRun, training_example, training_flags
 from sctg.generation.corpus import CorpusReader
-from sctg.instructions.document import DEFAULT_CONTEXT, LAYOUTS, MODES
+from sctg.instructions.document import ALL_MODES, DEFAULT_CONTEXT, LAYOUTS, MODES, PLAIN
 
 DEFAULTS = Defaults(
     base="HuggingFaceTB/SmolLM2-135M-Instruct",
@@ -30,9 +30,9 @@ DEFAULTS = Defaults(
 @click.option(
     "--mode",
     "modes",
-    type=click.Choice(MODES),
+    type=click.Choice(ALL_MODES),
     multiple=True,
-    show_default="all three",
+    show_default="local, past and full",
     help="Records take the given modes in turn, so repeat one to give it more weight. Pairs have their own.",
 )
 @options.definitions
@@ -57,7 +57,7 @@ def command(
     """
     options.refuse_inline_definitions(layout, definitions)
     run = TrainingRun(job, DEFAULTS, flags)
-    reader = CorpusReader(run.schema, layout, job.fields)
+    reader = CorpusReader(run.schema, layout, job.fields, plain=set(modes) == {PLAIN})
     items, validation = run.read(reader.read)
     options.refuse_inline_definitions(reader.layout, definitions)
 

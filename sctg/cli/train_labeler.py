@@ -25,6 +25,9 @@ DEFAULTS = Defaults(
     default=True,
     help="Read each unit with its title and neighbours, or alone as in the paper.",
 )
+@click.option(
+    "--spans", is_flag=True, help="Learn from parts of units too, with no neighbours: for sctg-generate --guide."
+)
 @click.option("--readers", type=options.POSITIVE, metavar="N", default=4, help="Small networks that vote in the head.")
 @click.option(
     "--head-learning-rate",
@@ -34,7 +37,7 @@ DEFAULTS = Defaults(
     help="The head's rate, when the encoder learns too.",
 )
 @options.reads_records
-def command(job: Job, neighbours: bool, readers: int, head_learning_rate: float, **flags: Any) -> None:
+def command(job: Job, neighbours: bool, spans: bool, readers: int, head_learning_rate: float, **flags: Any) -> None:
     """Train a labeller on records whose units have roles.
 
     It reads the whole input into memory, and reports the loss on stdout, one JSON line at a time.
@@ -44,7 +47,7 @@ def command(job: Job, neighbours: bool, readers: int, head_learning_rate: float,
 
     from sctg.labeling.training import HeadSettings, train_labeler
 
-    head = HeadSettings(neighbours, readers, head_learning_rate)
+    head = HeadSettings(neighbours, readers, head_learning_rate, spans)
     train_labeler(
         documents,
         validation,

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import click
@@ -14,17 +13,9 @@ from sctg.core.errors import RecordError
 from sctg.core.records import Record
 from sctg.facts.records import Lesson, as_text, read_lesson
 from sctg.facts.sheet import read_sheet_or_records
-from sctg.rendering.folds import FIGURE_FORMATS, folds_table, save_folds_figure
+from sctg.rendering.folds import folds_table, save_folds_figure
 
 METHODS = ("ranker", "tree", "knn", "majority", "fixed")
-
-
-def _figure_path(ctx: click.Context, param: click.Parameter, value: str | None) -> str | None:
-    if value is not None and Path(value).suffix.lower() not in FIGURE_FORMATS:
-        raise click.BadParameter(f"the name must end in {', '.join(FIGURE_FORMATS)}.")
-    if value is not None and not Path(value).parent.is_dir():
-        raise click.BadParameter(f"there is no folder {Path(value).parent}.")
-    return value
 
 
 def _check_usage(flags: dict[str, Any]) -> None:
@@ -80,7 +71,9 @@ def _as_text(summary: Record, scores: list[Record]) -> str:
     help="Cross-validate, with paired t-tests against majority, and against fixed if --order is given.",
 )
 @click.option("--group-by", metavar="KEY", help="Keep the sets that share this key's value in one fold.")
-@click.option("--plot", metavar="FILE", callback=_figure_path, help="Draw each stage's accuracy, as PNG, SVG or PDF.")
+@click.option(
+    "--plot", metavar="FILE", callback=options.figure_path, help="Draw each stage's accuracy, as PNG, SVG or PDF."
+)
 @click.option("--validation", metavar="FILE", help="Report the accuracy on these sets too.")
 @click.option("--rules", is_flag=True, help="Print what was learned, as rules.")
 @click.option(

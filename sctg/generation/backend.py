@@ -1,11 +1,19 @@
 """What the loop over a plan needs of a language model."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from sctg.core.errors import RecordError
 from sctg.core.schema import Decoding
+
+
+@dataclass(frozen=True)
+class Guidance:
+    """`fit` gives the chance that each unfinished text has the planned role, and `weight` is its share of the say."""
+
+    fit: Callable[[Sequence[str]], list[float]]
+    weight: float
 
 
 @dataclass(frozen=True)
@@ -18,6 +26,7 @@ class Request:
     max_tokens: int
     seed: int
     finished: Callable[[str], bool]
+    guidance: Guidance | None = None
 
 
 class Backend(Protocol):

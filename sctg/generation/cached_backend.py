@@ -130,6 +130,8 @@ class CachedBackend(LocalModel):
             row[self.repeating_words(document.prompt + written)] -= request.decoding.phrase_penalty
             if not written:
                 row[self.never_first] = -np.inf
+            if request.guidance:
+                self.steer(row, written, request.guidance)
             for candidate in group:
                 self._extend(candidate, draw_token(row, request.decoding, candidate.random.random()), request)
 

@@ -18,6 +18,13 @@ class Ranker(Protocol):
     def follow(self, title: str) -> RoleFit: ...
 
 
+class Guide(Protocol):
+    name: str
+
+    def fit_alone(self, texts: Sequence[str], role: str) -> list[float]:
+        """Return the chance that each text, which may be unfinished, has the role."""
+
+
 class Chooser:
     """Chooses for one document."""
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from sctg.core.errors import RecordError
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record, string_at
 from sctg.core.schema import Schema
-from sctg.instructions.document import LAYOUTS, MODES, Brief, labelled_document
+from sctg.instructions.document import ALL_MODES, LAYOUTS, Brief, labelled_document
 from sctg.instructions.pairs import read_inline_pair
 
 
@@ -24,15 +24,16 @@ class Document:
 
 @dataclass
 class CorpusReader:
-    """Checks each training record. `layout` is fixed by the first pair, unless it is given."""
+    """Checks each training record. `layout` is fixed by the first pair, unless it is given. `plain` needs no roles."""
 
     schema: Schema
     layout: str | None = None
     fields: Fields = field(default=DEFAULT_FIELDS)
+    plain: bool = False
 
     def read(self, record: Record) -> Pair | Document:
         if "prompt" not in record or "units" in record:
-            return Document(*labelled_document(record, self.schema, self.fields))
+            return Document(*labelled_document(record, self.schema, self.fields, self.plain))
         self.schema.check_record(record)
         prompt, completion = (
             string_at(record, key).encode("utf-8", "ignore").decode() for key in ("prompt", "completion")
@@ -40,8 +41,8 @@ class CorpusReader:
         if not prompt.strip() or not completion.strip():
             raise RecordError('"prompt" or "completion" is empty')
         mode, layout = record.get("mode", "past"), record.get("layout", "paper")
-        if mode not in MODES or layout not in LAYOUTS:
-            raise RecordError(f'"mode" must be one of {", ".join(MODES)}, and "layout" one of {", ".join(LAYOUTS)}')
+        if mode not in ALL_MODES or layout not in LAYOUTS:
+            raise RecordError(f'"mode" must be one of {", ".join(ALL_MODES)}, and "layout" one of {", ".join(LAYOUTS)}')
         if self.layout not in (None, layout):
             raise RecordError(f"this pair is in the {layout} layout, and the model learns {self.layout}")
         if layout == "inline":

@@ -2,14 +2,15 @@
 
 from collections.abc import Generator
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 
 from sctg.core.errors import RecordError
 from sctg.core.records import Record, Unit
 from sctg.core.schema import Decoding
 from sctg.core.seeds import derive_seed
-from sctg.generation.backend import Backend, Request
-from sctg.generation.choosing import Chooser, Ranker
+from sctg.generation.backend import Backend, Guidance, Request
+from sctg.generation.choosing import Chooser, Guide, Ranker
 from sctg.generation.extraction import Extractor
 from sctg.generation.settings import Settings
 from sctg.instructions.document import Brief
@@ -36,7 +37,9 @@ class DocumentWriter:
         backend: Backend,
         extractor: Extractor,
         ranker: Ranker | None,
+        guide: Guide | None = None,
     ) -> None:
+        self._guide = guide
         self._settings, self._backend, self._extractor = settings, backend, extractor
         self._span = 1 if settings.unit == settings.model_unit else _SENTENCES_IN_A_PARAGRAPH
         self._brief = replace(brief, plan=tuple(role for role in brief.plan for _ in range(self._span)))
@@ -62,13 +65,13 @@ class DocumentWriter:
     def _write_next(self, role: str) -> Generator[Request, list[str], bool]:
         """Keep one more unit. Return whether it had to be closed by force."""
         prompt, index = self._prompt(), len(self._chooser.written)
+        settings, finished = self._settings, self._extractor.finished
+        guidance = Guidance(partial(self._guide.fit_alone, role=role), settings.guide_weight) if self._guide else None
         raws: list[str] = []
         whole: list[str] = []
         for attempt, decoding in enumerate(_attempts(self._settings.decoding)):
             seed = derive_seed(self._seed, index, attempt)
-            drawn = yield Request(
-                prompt, self._settings.candidates, decoding, self._max_tokens, seed, self._extractor.finished
-            )
+            drawn = yield Request(prompt, settings.candidates, decoding, self._max_tokens, seed, finished, guidance)
             candidates = [text for text in map(self._extractor.unit, drawn) if text]
             if best := self._chooser.best(candidates, role):
                 self._chooser.keep(best)

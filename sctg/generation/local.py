@@ -2,10 +2,15 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
+from sctg.generation.backend import Guidance
 from sctg.models.networks import Network
 from sctg.models.tokens import Codec
 
 _PHRASE_TOKENS = 3
+_GUIDED_TOKENS = 5
 
 
 class LocalModel:
@@ -23,6 +28,15 @@ class LocalModel:
         )
         line_breaks = {ids[0] for ids in map(codec.encode, ("\n", "\n\n")) if len(ids) == 1}
         self.never_first = sorted({*self.end_tokens, *line_breaks})
+
+    def steer(self, logits: NDArray[np.float32], written: Sequence[int], guidance: Guidance) -> None:
+        """Leave only the likeliest tokens, scored in place by p(token)^(1-a) * p(role | text with the token)^a."""
+        tokens = logits.argpartition(-_GUIDED_TOKENS)[-_GUIDED_TOKENS:]
+        tokens = np.sort(tokens[np.isfinite(logits[tokens])])
+        fits = guidance.fit([self.codec.decode([*written, token]) for token in tokens.tolist()])
+        scores = (1 - guidance.weight) * logits[tokens] + guidance.weight * np.log(np.maximum(fits, 1e-30))
+        logits[:] = -np.inf
+        logits[tokens] = scores
 
     def repeating_words(self, ids: Sequence[int]) -> list[int]:
         """Return each token that would carry on a phrase which is already in `ids`.

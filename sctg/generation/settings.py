@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 
 from sctg.core.errors import ModelError
 from sctg.core.schema import Decoding, Schema
-from sctg.instructions.document import DEFAULT_CONTEXT
+from sctg.instructions.document import DEFAULT_CONTEXT, PLAIN
 from sctg.models.folder import ModelFolder
 
 DEFAULT_CANDIDATES = 4
 DEFAULT_BATCH_SIZE = 32
+DEFAULT_GUIDE_WEIGHT = 0.5
 MAX_TOKENS = {"sentence": 96, "paragraph": 256}
 
 
@@ -29,6 +30,7 @@ class Wishes:
     max_tokens: int | None = None
     context: int | None = None
     seed: int = 0
+    guide_weight: float = DEFAULT_GUIDE_WEIGHT
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class Settings:
     max_tokens: int
     context: int
     seed: int
+    guide_weight: float = DEFAULT_GUIDE_WEIGHT
 
 
 def settle(wishes: Wishes, model: ModelFolder | str, schema: Schema, can_rank: bool) -> Settings:
@@ -64,20 +67,24 @@ def settle(wishes: Wishes, model: ModelFolder | str, schema: Schema, can_rank: b
     else:
         name, mode, layout, context = model, "past", wishes.layout or "paper", DEFAULT_CONTEXT
         definitions, model_unit = layout == "paper", wishes.unit or "sentence"
+    mode = wishes.mode or mode
+    # Choosing by role would bring the plan back into a baseline, so there it has to be asked for.
+    candidates = wishes.candidates or (1 if mode == PLAIN else None)
     return Settings(
         model=name,
         trained=isinstance(model, ModelFolder),
         schema=schema,
-        mode=wishes.mode or mode,
+        mode=mode,
         layout=layout,
         definitions=definitions if wishes.definitions is None else wishes.definitions,
         unit=wishes.unit or model_unit,
         model_unit=model_unit,
-        candidates=_candidates(wishes.candidates, decoding, can_rank),
+        candidates=_candidates(candidates, decoding, can_rank),
         decoding=decoding,
         max_tokens=wishes.max_tokens or MAX_TOKENS[model_unit],
         context=wishes.context or context,
         seed=wishes.seed,
+        guide_weight=wishes.guide_weight,
     )
 
 

@@ -13,7 +13,7 @@ from sctg.core.seeds import fingerprint
 from sctg.generation.corpus import Document, Pair
 from sctg.generation.examples import ExampleMaker, GeneratorExample
 from sctg.generation.task import GeneratorTask
-from sctg.instructions.document import DEFAULT_CONTEXT, MODES
+from sctg.instructions.document import ALL_MODES, DEFAULT_CONTEXT, MODES
 from sctg.instructions.inline import Outline
 from sctg.instructions.pairs import read_inline_pair
 from sctg.instructions.paper import has_definition, paper_prompt
@@ -71,7 +71,7 @@ def train_generator(
     task = GeneratorTask(network, where, precision)
     figures = train(task, examples, held_out, schedule, workspace, identity, report)
 
-    modes = tuple(mode for mode in MODES if any(mode == seen for seen, _ in learned))
+    modes = tuple(mode for mode in ALL_MODES if any(mode == seen for seen, _ in learned))
     definitions = prompts.definitions or any(isinstance(item, Pair) and has_definition(item.prompt) for item in items)
 
     def write(path: Path) -> None:

@@ -59,10 +59,14 @@ class TransformersBackend(LocalModel):
         def finished(rows: torch.Tensor, *_: Any, **__: Any) -> torch.Tensor:
             return torch.tensor([request.finished(text) for text in texts(rows)], device=rows.device)
 
-        def penalise(rows: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
+        def adjust(rows: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
             lowered = scores.clone()
             for row, written in zip(lowered, rows[:, start:].tolist(), strict=True):
                 row[self.repeating_words(prompt[0].tolist() + written)] -= decoding.phrase_penalty
+                if request.guidance:
+                    steered = row.float().cpu().numpy()
+                    self.steer(steered, written, request.guidance)
+                    row.copy_(torch.from_numpy(steered))
             return lowered
 
         decoding = request.decoding
@@ -76,7 +80,7 @@ class TransformersBackend(LocalModel):
             attention_mask=torch.ones_like(prompt),
             max_new_tokens=request.max_tokens,
             num_return_sequences=request.count,
-            logits_processor=LogitsProcessorList([penalise]),
+            logits_processor=LogitsProcessorList([adjust]),
             stopping_criteria=StoppingCriteriaList([finished]),
             **search,
         )

@@ -6,7 +6,7 @@ from sctg.core.errors import RecordError
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record
 from sctg.core.streams import at_hand, raise_errors
 from sctg.generation.backend import Backend, Request
-from sctg.generation.choosing import Ranker
+from sctg.generation.choosing import Guide, Ranker
 from sctg.generation.document import DocumentWriter, generated_entry
 from sctg.generation.extraction import Extractor
 from sctg.generation.plans import plan_of
@@ -20,8 +20,10 @@ _BATCHES_AHEAD = 4
 
 
 class Writer:
-    def __init__(self, backend: Backend, settings: Settings, ranker: Ranker | None = None) -> None:
-        self._backend, self._settings = backend, settings
+    def __init__(
+        self, backend: Backend, settings: Settings, ranker: Ranker | None = None, guide: Guide | None = None
+    ) -> None:
+        self._backend, self._settings, self._guide = backend, settings, guide
         self._ranker = ranker if settings.candidates > 1 else None
         self._extractor = Extractor(settings.schema, settings.model_unit, first_line_only=settings.trained)
 
@@ -76,7 +78,10 @@ class Writer:
     def _write_record(self, record: Record, plan: Sequence[str] | None, fields: Fields) -> _Run:
         settings, planned = self._settings, plan_of(record, plan)
         brief = make_brief(record, settings.schema, settings.schema.plan(role for role, _ in planned), fields)
-        writer = DocumentWriter(brief, record.get("id"), settings, self._backend, self._extractor, self._ranker)
+        writer = DocumentWriter(
+            brief, record.get("id"), settings, self._backend, self._extractor, self._ranker, self._guide
+        )
         units = yield from writer.write()
         paragraphs = [paragraph for _, paragraph in planned]
-        return {**record, "generated": generated_entry(units, paragraphs, settings, self._ranker)}
+        guided = {"guide": self._guide.name} if self._guide else {}
+        return {**record, "generated": generated_entry(units, paragraphs, settings, self._ranker) | guided}

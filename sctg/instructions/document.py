@@ -9,6 +9,10 @@ from sctg.core.schema import NO_ROLE, Role, Schema
 from sctg.core.text import one_line
 
 MODES = ("local", "past", "full")
+PLAIN = "none"
+ALL_MODES = (*MODES, PLAIN)
+# What stands before each unit of the inline layout when no role is shown.
+PLAIN_TAG = "[Next]"
 LAYOUTS = ("paper", "inline")
 DEFAULT_CONTEXT = 1024
 
@@ -25,7 +29,7 @@ def tag(role: Role) -> str:
 def markup_pattern(schema: Schema) -> re.Pattern[str]:
     """Match whatever a model could take for a role tag or a special token."""
     labels = "|".join(re.escape(name) for role in schema.roles for name in (role.label, role.id))
-    return re.compile(rf"[\[<] ?(?:{labels}) ?[\]>]|{_SPECIAL_TOKENS}", re.IGNORECASE)
+    return re.compile(rf"[\[<] ?(?:{labels}) ?[\]>]|{re.escape(PLAIN_TAG)}|{_SPECIAL_TOKENS}", re.IGNORECASE)
 
 
 def as_text(text: str, schema: Schema) -> str:
@@ -53,10 +57,17 @@ def make_brief(record: Record, schema: Schema, plan: list[Role], fields: Fields 
     return Brief(schema, title, ingredients, tuple(plan))
 
 
-def labelled_document(record: Record, schema: Schema, fields: Fields = DEFAULT_FIELDS) -> tuple[Brief, list[str]]:
-    """Return the brief that a labelled record fulfils, and the text of each planned unit."""
+def labelled_document(
+    record: Record, schema: Schema, fields: Fields = DEFAULT_FIELDS, plain: bool = False
+) -> tuple[Brief, list[str]]:
+    """Return the brief that a labelled record fulfils, and the text of each planned unit.
+
+    A `plain` prompt shows no role, so any will do for a unit that has none.
+    """
     schema.check_record(record)
     units = units_of(record)
+    if plain:
+        units = [{**unit, "role": unit.get("role") or schema.role_ids[0]} for unit in units]
     texts = (as_text(unit["text"], schema) for unit in units)
     kept = [(role, text) for role, text in zip(roles_of(units), texts, strict=True) if role != NO_ROLE and text]
     return make_brief(record, schema, schema.plan(role for role, _ in kept), fields), [text for _, text in kept]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sctg.instructions.document import Brief, tag
+from sctg.instructions.document import PLAIN, PLAIN_TAG, Brief, tag
 from sctg.instructions.fitting import Count, newest_words, require_room
 
 PLAN = "Plan:"
@@ -28,7 +28,7 @@ class Outline:
 
     @classmethod
     def of(cls, brief: Brief, mode: str) -> "Outline":
-        return cls(inputs_of(brief), tuple(tag(role) for role in brief.plan), mode)
+        return cls(inputs_of(brief), tuple(PLAIN_TAG if mode == PLAIN else tag(role) for role in brief.plan), mode)
 
     def plan_line(self, first: int = 0, last: int | None = None) -> str:
         return f"{PLAN} {' '.join(self.tags[first:last])}\n" if self.mode == "full" else ""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sctg.core.errors import RecordError
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record
 from sctg.core.schema import Schema
-from sctg.instructions.document import TAG, Brief, labelled_document
+from sctg.instructions.document import PLAIN, TAG, Brief, labelled_document
 from sctg.instructions.inline import PLAN, Outline, unit_line
 from sctg.instructions.paper import paper_prompt
 
@@ -20,7 +20,7 @@ def make_pairs(
     fields: Fields = DEFAULT_FIELDS,
 ) -> Iterator[Record]:
     """Return a pair for each unit. The inline layout needs only one a document, except in `local` mode."""
-    brief, texts = labelled_document(record, schema, fields)
+    brief, texts = labelled_document(record, schema, fields, plain=mode == PLAIN)
     if layout == "paper":
         parts = (
             (paper_prompt(brief, texts[:index], mode, definitions, unit), text) for index, text in enumerate(texts)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sctg.instructions.document import TAG, Brief, tag
+from sctg.instructions.document import PLAIN, TAG, Brief, tag
 from sctg.instructions.fitting import Count, newest_words, require_room
 
 _PAST = "Roles so far:"
@@ -16,13 +16,14 @@ def paper_prompt(brief: Brief, written: Sequence[str], mode: str, definitions: b
     """Ask for the unit that follows `written`."""
     index = len(written)
     role = brief.plan[index]
-    lines = [f"{tag(role)} means: {role.definition}\n"] if definitions else []
-    if mode != "local" and index > 0:
+    lines = [f"{tag(role)} means: {role.definition}\n"] if definitions and mode != PLAIN else []
+    if mode in ("past", "full") and index > 0:
         lines.append(_role_line(_PAST, [tag(role) for role in brief.plan[:index]]))
     if mode == "full" and brief.plan[index + 1 :]:
         lines.append(_role_line(_FUTURE, [tag(role) for role in brief.plan[index + 1 :]]))
     subject = f' titled "{brief.title}"' if brief.title else ""
-    lines.append(f"{REQUEST} {unit} of the {brief.schema.document}{subject}. Its role is {tag(role)}.\n")
+    wanted = "" if mode == PLAIN else f" Its role is {tag(role)}."
+    lines.append(f"{REQUEST} {unit} of the {brief.schema.document}{subject}.{wanted}\n")
     head = "".join(lines) + brief.ingredients_line()
     return head.removesuffix("\n") + _TEXT + "".join(f"{text}\n" for text in written)
 

@@ -28,6 +28,7 @@ class Shape:
     cues: list[str]
     readers: int
     neighbours: bool
+    spans: bool = False
 
 
 class LabelerNetwork(torch.nn.Module):
@@ -74,6 +75,13 @@ class Labeler:
             chances, columns = self._network.head.probabilities([vectors]).max(1)
             predictions.append([(self._classes[c], p) for c, p in zip(columns.tolist(), chances.tolist(), strict=True)])
         return predictions
+
+    @torch.inference_mode()
+    def fit_alone(self, texts: Sequence[str], role: str) -> list[float]:
+        """Return the chance that each text, with no title and no neighbours, has the role."""
+        untitled, *rows = self._vectors([["", *texts]])[0]
+        chances = self._network.head.probabilities([torch.stack([untitled, row]) for row in rows])
+        return chances[:, self._classes.index(role)].tolist()
 
     def follow(self, title: str) -> "Follower":
         return Follower(self._network.head, lambda texts: self._vectors([texts])[0], self._classes, title)

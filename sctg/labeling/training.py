@@ -1,5 +1,6 @@
 """Train a labeller."""
 
+import random
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -29,15 +30,20 @@ _SMOOTHING = 0.1
 _ENCODED_TOGETHER = 32
 # A ranker reads unfinished documents, so some are cut short in training.
 _CUT_SHARE = 0.2
+_SPANS_OF_A_UNIT = 3
 
 
 @dataclass(frozen=True)
 class HeadSettings:
-    """Without `neighbours`, each unit is classified alone and is an example of its own, as in the paper."""
+    """Without `neighbours`, each unit is classified alone and is an example of its own, as in the paper.
+
+    With `spans`, random runs of each unit's words are examples too, and there are no neighbours.
+    """
 
     neighbours: bool = True
     readers: int = 4
     learning_rate: float = 1e-3
+    spans: bool = False
 
 
 @dataclass
@@ -111,12 +117,13 @@ def train_labeler(
     encoder, tokenizer, source = load_for_training(base, tuning, writes_text=False)
     has_none = any(NO_ROLE in document.roles for document in (*documents, *validation))
     classes = [*schema.role_ids, NO_ROLE] if has_none else schema.role_ids
-    shape = Shape(classes, common_cues(document.texts for document in documents), head.readers, head.neighbours)
+    cues = common_cues(document.texts for document in documents)
+    shape = Shape(classes, cues, head.readers, head.neighbours and not head.spans, head.spans)
     network = LabelerNetwork(encoder, tokenizer, shape)
     network.encoder.training_precision = precision
     task = _Task(network, where)
 
-    examples, held_out = (list(_examples(part, network, shape)) for part in (documents, validation))
+    examples, held_out = (list(_examples(part, network, shape, schedule.seed)) for part in (documents, validation))
     _standardise(network, examples, held_out, frozen=tuning.method == "frozen")
     identity = fingerprint(documents, base, tuning, head)
     rates = {} if tuning.method == "frozen" else {"head.": head.learning_rate}
@@ -145,12 +152,28 @@ def train_labeler(
     return finish(task.team, workspace, write)
 
 
-def _examples(documents: Sequence[LabelledDocument], network: LabelerNetwork, shape: Shape) -> Iterator[_Example]:
+def random_spans(text: str, draw: random.Random) -> Iterator[str]:
+    """The first starts with the text, since that is what a guide is shown."""
+    words = text.split()
+    for number in range(_SPANS_OF_A_UNIT if len(words) > 1 else 0):
+        length = draw.randrange(1, len(words))
+        start = draw.randrange(len(words) - length + 1) if number else 0
+        yield " ".join(words[start : start + length])
+
+
+def _examples(
+    documents: Sequence[LabelledDocument], network: LabelerNetwork, shape: Shape, seed: int
+) -> Iterator[_Example]:
+    draw = random.Random(seed)
     for document in documents:
         labels = [shape.classes.index(role) if role else _IGNORED for role in document.roles]
         groups = [([document.title, *document.texts], labels)]
         if not shape.neighbours:
-            groups = [(["", text], [label]) for text, label in zip(document.texts, labels, strict=True)]
+            groups = [
+                (["", part], [label])
+                for text, label in zip(document.texts, labels, strict=True)
+                for part in (text, *(random_spans(text, draw) if shape.spans else ()))
+            ]
         for texts, group in groups:
             if targets := len(group) - group.count(_IGNORED):
                 yield _Example(texts, torch.tensor(group), network.count_tokens(texts), targets)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from sctg.core.records import Record
 
-FIGURE_FORMATS = (".png", ".svg", ".pdf")
 _SIGNIFICANT = 0.005
 _MARKS = {"majority": "*", "fixed": "+"}
 _NAMES = {"order": "whole order", "order/tau": "Kendall's tau"}

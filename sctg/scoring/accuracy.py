@@ -1,60 +1,91 @@
-"""The share of generated units whose labelled role is the planned one."""
+"""Labelled roles against planned ones, and against the true ones."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from statistics import fmean
 
-from sctg import __version__
-from sctg.core.errors import RecordError, SctgError
-from sctg.core.records import Record, generated_units_of, roles_of
-from sctg.scoring.bootstrap import RESAMPLES, share_with_interval
+from sctg.core.errors import RecordError
+from sctg.core.records import Record, generated_units_of, roles_of, string_at, units_of
+from sctg.scoring.metric import Counts, Figures, Metric, names_of, shares
 
-
-@dataclass(frozen=True)
-class Tally:
-    """One document's counts, by planned role, and the models behind them."""
-
-    planned: Counter[str]
-    hits: Counter[str]
-    labeler: str
-    ranker: str
-
-    @property
-    def scores_its_own_choice(self) -> bool:
-        return self.labeler == self.ranker != "none"
+_PICKERS = ("ranker", "guide")
 
 
-def tally(record: Record) -> Tally:
-    units = generated_units_of(record)
-    for index, unit in enumerate(units):
-        if not unit.get("planned"):
-            raise RecordError(f'no "planned" in generated.units[{index}]; run sctg-generate first')
-    roles = roles_of(units, "generated.units")
-    planned = [unit["planned"] for unit in units]
-    hits = Counter(role for role, wanted in zip(roles, planned, strict=True) if role == wanted)
-    generated = record["generated"]
-    return Tally(
-        Counter(planned), hits, str(generated.get("labeler") or "unknown"), str(generated.get("ranker") or "none")
-    )
+class Accuracy(Metric):
+    """The share of generated units whose labelled role is the planned one, overall and by role."""
+
+    name = "accuracy"
+
+    def check(self, record: Record) -> list[tuple[str, str]]:
+        units = generated_units_of(record)
+        for index, unit in enumerate(units):
+            if not unit.get("planned"):
+                raise RecordError(f'no "planned" in generated.units[{index}]; run sctg-generate first')
+        return list(zip((unit["planned"] for unit in units), roles_of(units, "generated.units"), strict=True))
+
+    def count(self, records: Sequence[Record]) -> list[Counts]:
+        return [
+            Counter(
+                (name, kind)
+                for planned, found in self.check(record)
+                for name in (self.name, f"{self.name}/{planned}")
+                for kind in (("whole", "part") if planned == found else ("whole",))
+            )
+            for record in records
+        ]
+
+    def figures(self, totals: Counts) -> Figures:
+        return dict(sorted(shares(totals).items()))
+
+    def signature(self, records: Sequence[Record]) -> str:
+        drafts = [record["generated"] for record in records if record["generated"]["units"]]
+        return f"labeler:{names_of(drafts, 'labeler')}|ranker:{names_of(drafts, 'ranker', 'none')}"
 
 
-def accuracy(tallies: Sequence[Tally], seed: int = 0) -> Iterator[Record]:
-    """Yield the score over all units, then one for each planned role."""
-    scored = [document for document in tallies if document.planned]
-    if not scored:
-        raise SctgError("nothing to score: the input has no generated units")
-    labelers, rankers = ("+".join(sorted({getattr(one, key) for one in scored})) for key in ("labeler", "ranker"))
-    signature = f"labeler:{labelers}|ranker:{rankers}|bootstrap:{RESAMPLES}|seed:{seed}|version:{__version__}"
-    rows = {"accuracy": [(one.hits.total(), one.planned.total()) for one in scored]}
-    for role in sorted({role for one in scored for role in one.planned}):
-        rows[f"accuracy/{role}"] = [(one.hits[role], one.planned[role]) for one in scored if one.planned[role]]
-    for metric, counts in rows.items():
-        value, low, high = share_with_interval(counts, seed)
-        yield {
-            "metric": metric,
-            "value": value,
-            "low": low,
-            "high": high,
-            "documents": len(counts),
-            "signature": signature,
+def own_judge(records: Sequence[Record]) -> str | None:
+    """Return the labeller, if there is one, that both picked a record's candidates and labelled them."""
+    drafts = (record["generated"] for record in records if isinstance(record.get("generated"), dict))
+    judges = (one["labeler"] for one in drafts if one.get("labeler") and one["labeler"] in map(one.get, _PICKERS))
+    return next(map(str, judges), None)
+
+
+class Labels(Metric):
+    """`role` against `gold`. `none` is a class like the others, as in NewsDiscourse's official score."""
+
+    name = "labels"
+
+    def check(self, record: Record) -> list[tuple[str, str]]:
+        units = units_of(record)
+        pairs = [
+            (string_at(unit, "gold", "units[]."), role)
+            for unit, role in zip(units, roles_of(units), strict=True)
+            if unit.get("gold")
+        ]
+        if units and not pairs:
+            raise RecordError('no unit has "gold"; run sctg-label --relabel on labelled records')
+        return pairs
+
+    def count(self, records: Sequence[Record]) -> list[Counts]:
+        return [Counter(self.check(record)) for record in records]
+
+    def figures(self, totals: Counts) -> Figures:
+        true, found = Counter[str](), Counter[str]()
+        for (gold, role), count in totals.items():
+            true[gold] += int(count)
+            found[role] += int(count)
+        if not true.total():
+            return {}
+        f1 = {role: 2 * totals.get((role, role), 0) / both for role, both in sorted((true + found).items())}
+        return {
+            "labels": sum(totals.get((role, role), 0) for role in true) / true.total(),
+            "labels/macro_f1": fmean(f1.values()),
+            **{f"labels/f1/{role}": value for role, value in f1.items()},
+            **{
+                f"labels/confusion/{gold}/{role}": count / true[gold]
+                for (gold, role), count in sorted(totals.items())
+                if true[gold]
+            },
         }
+
+    def signature(self, records: Sequence[Record]) -> str:
+        return f"labeler:{names_of(records, 'labeler')}"

@@ -1,25 +1,42 @@
-"""Intervals that resample whole documents, since the units of one document are not independent."""
+"""Intervals and tests that resample whole documents, since the units of one document are not independent."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
+
+from sctg import __version__
 
 RESAMPLES = 1000
+Values = NDArray[np.float64]
 
 
-def share_with_interval(counts: Sequence[tuple[int, int]], seed: int) -> tuple[float, float, float]:
-    """From each document's hits and total, return the pooled share and its 95% percentile interval."""
-    table = np.array(counts)
+def method_signature(seed: int) -> str:
+    return f"bootstrap:{RESAMPLES}|seed:{seed}|version:{__version__}"
+
+
+def resamples(size: int, seed: int) -> Iterator[NDArray[np.int64]]:
+    """Yield the documents of each resample. The same size and seed give the same ones, which pairs two systems."""
     random = np.random.default_rng(seed)
-    sums = np.array([random.choice(table, len(table)).sum(0) for _ in range(RESAMPLES)])
-    low, high = np.percentile(sums[:, 0] / sums[:, 1], [2.5, 97.5])
-    hits, total = table.sum(0)
-    return round(float(hits / total), 6), round(float(low), 6), round(float(high), 6)
+    return (random.integers(size, size=size) for _ in range(RESAMPLES))
+
+
+def interval(resampled: Values) -> tuple[float, float]:
+    """The 95% percentile interval. NaN stands for a resample in which the figure is not defined."""
+    low, high = np.nanpercentile(resampled, [2.5, 97.5])
+    return float(low), float(high)
+
+
+def paired_p(difference: float, resampled: Values) -> float:
+    """The two-tailed paired bootstrap: how often the difference strays from its mean by as much as it is from 0."""
+    defined = resampled[~np.isnan(resampled)]
+    strays = np.abs(defined - defined.mean()) >= abs(difference) - 1e-12 if len(defined) else defined
+    return float((1 + strays.sum()) / (1 + len(defined)))
 
 
 def mean_with_interval(values: Sequence[float], seed: int) -> tuple[float, float, float]:
     """From one value for each document, return the mean and its 95% percentile interval."""
     distinct, counts = np.unique(values, return_counts=True)
     means = np.random.default_rng(seed).multinomial(len(values), counts / len(values), RESAMPLES) @ distinct
-    low, high = np.percentile(means / len(values), [2.5, 97.5])
-    return round(float(np.mean(values)), 6), round(float(low), 6), round(float(high), 6)
+    low, high = interval(means / len(values))
+    return round(float(np.mean(values)), 6), round(low, 6), round(high, 6)

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from sctg import __version__
 from sctg.core.errors import RecordError
 from sctg.core.records import Record
 from sctg.facts.records import Types, listed_facts, orders_of, permutations_of, read_fact
-from sctg.scoring.bootstrap import RESAMPLES, mean_with_interval
+from sctg.scoring.bootstrap import mean_with_interval, method_signature
+from sctg.scoring.metric import Counts, Figures, Metric, share, shares
 
 # One set's figures, by metric. A figure that is not defined for the set is absent.
 Measures = dict[str, float]
@@ -46,12 +46,15 @@ def compare(types: Types, orders: Sequence[Types]) -> Measures:
     return measures
 
 
-def measure_order(record: Record) -> Measures:
-    types = tuple(read_fact(fact).type for fact in listed_facts(record))
+def _required_orders(record: Record) -> list[Types]:
     orders = orders_of(record)
     if not orders:
         raise RecordError('no "orders" to compare the facts with')
-    return compare(types, orders)
+    return orders
+
+
+def measure_order(record: Record) -> Measures:
+    return compare(tuple(read_fact(fact).type for fact in listed_facts(record)), _required_orders(record))
 
 
 def _place_in_report(metric: str) -> tuple[int, int]:
@@ -65,7 +68,7 @@ def order_scores(sets: Sequence[Measures], seed: int = 0, method: str = "") -> I
     for measures in sets:
         for metric, value in measures.items():
             values[metric].append(value)
-    signature = f"references:best|{method}bootstrap:{RESAMPLES}|seed:{seed}|version:{__version__}"
+    signature = f"references:best|{method}{method_signature(seed)}"
     for metric in sorted(values, key=_place_in_report):
         value, low, high = mean_with_interval(values[metric], seed)
         yield {
@@ -76,3 +79,27 @@ def order_scores(sets: Sequence[Measures], seed: int = 0, method: str = "") -> I
             "documents": len(values[metric]),
             "signature": signature,
         }
+
+
+class Order(Metric):
+    name = EXACT
+
+    def check(self, record: Record) -> list[Types]:
+        listed_facts(record)
+        return _required_orders(record)
+
+    def count(self, records: Sequence[Record]) -> list[Counts]:
+        return [
+            {
+                key: count
+                for name, value in measure_order(record).items()
+                for key, count in share(name, value, 1).items()
+            }
+            for record in records
+        ]
+
+    def figures(self, totals: Counts) -> Figures:
+        return dict(sorted(shares(totals).items(), key=lambda figure: _place_in_report(figure[0])))
+
+    def signature(self, records: Sequence[Record]) -> str:
+        return "references:best"

@@ -43,6 +43,8 @@ class ServerBackend:
         return self._context - completion_tokens
 
     def submit(self, document: int, request: Request) -> None:
+        if request.guidance:
+            raise ModelError("a server cannot be guided token by token")
         prompt = "".join(request.prompt)
         fewest_tokens = int(0.9 * sum(map(self.count, request.prompt))) if self._count else len(prompt.split())
 

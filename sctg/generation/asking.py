@@ -1,0 +1,44 @@
+"""Short answers from any back end, about texts that may not fit its context."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from sctg.core.errors import ModelError, RecordError
+from sctg.core.schema import Decoding
+from sctg.generation.backend import Backend, Request
+
+_REPLY_TOKENS = 16
+
+
+def _oldest_words(text: str, backend: Backend, room: int) -> str:
+    words = text.split(" ", room)[:room]
+    fitting = bisect_right(range(1, len(words) + 1), room, key=lambda count: backend.count(" ".join(words[:count])))
+    return " ".join(words[:fitting])
+
+
+def ask(backend: Backend, prompts: Sequence[tuple[str, str, str]]) -> list[tuple[str, bool]]:
+    """Each prompt is a head, a text and a tail. Return the greedy reply to each, and whether its text lost its end."""
+    replies: dict[int, str] = {}
+    cut: list[bool] = []
+
+    def collect() -> None:
+        for number, answer in backend.collect().items():
+            if isinstance(answer, RecordError):
+                raise ModelError(f"the rater refused text {number + 1}: {answer}")
+            replies[number] = answer[0]
+            backend.release(number)
+
+    for number, (head, text, tail) in enumerate(prompts):
+        room = backend.prompt_room(_REPLY_TOKENS) - backend.count(head) - backend.count(tail)
+        if room < 1:
+            raise ModelError("the context has no room for a text; raise --context")
+        shown = _oldest_words(text, backend, room)
+        cut.append(shown != text)
+        while number - len(replies) >= backend.capacity:
+            collect()
+        backend.submit(
+            number, Request([head, shown, tail], 1, Decoding(temperature=0), _REPLY_TOKENS, 0, lambda _: False)
+        )
+    while len(replies) < len(prompts):
+        collect()
+    return [(replies[number], was_cut) for number, was_cut in enumerate(cut)]

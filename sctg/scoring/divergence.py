@@ -1,0 +1,87 @@
+"""Positional divergence: how far the roles at each part of a document are from those of a reference."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from sctg.core.errors import RecordError
+from sctg.core.positions import position_bin
+from sctg.core.records import Record, generated_units_of, roles_of, units_of
+from sctg.core.schema import Schema
+from sctg.core.seeds import fingerprint
+from sctg.scoring.metric import Counts, Figures, Metric, names_of
+
+_EPSILON = 1e-8
+_REFERENCE, _GENERATED = 0, 1
+
+
+def role_sequence(record: Record, schema: Schema, generated: bool = False) -> list[str]:
+    """Return the labelled roles, without `none`."""
+    schema.check_record(record)
+    roles = roles_of(generated_units_of(record), "generated.units") if generated else roles_of(units_of(record))
+    return [role.id for role in schema.plan(roles)]
+
+
+class Divergence(Metric):
+    """`reference` holds a corpus's role sequences. Without it, each record's own units are its reference."""
+
+    name = "divergence"
+
+    def __init__(
+        self, schema: Schema, bins: int = 10, smoothing: str = "add-one", reference: Sequence[list[str]] | None = None
+    ) -> None:
+        self._schema, self._bins, self._smoothing, self._reference = schema, bins, smoothing, reference
+        self._columns = {role: column for column, role in enumerate(schema.role_ids)}
+        self._fixed: dict[int, Counter[tuple[int, int, int, int]]] = {}
+
+    def check(self, record: Record) -> bool:
+        return all(self._sequences(record)[self._reference is not None :])
+
+    def _sequences(self, record: Record) -> tuple[list[str], list[str]]:
+        generated = role_sequence(record, self._schema, generated=True)
+        if self._reference is None and record.get("units") is None:
+            raise RecordError('no "units" to compare with; give --reference FILE')
+        return [] if self._reference is not None else role_sequence(record, self._schema), generated
+
+    def count(self, records: Sequence[Record]) -> list[Counts]:
+        pairs = [self._sequences(record) for record in records]
+        bins = self._bins
+        if self._smoothing == "epsilon":
+            sides = (self._reference or [own for own, _ in pairs], [generated for _, generated in pairs])
+            bins = max(1, min(bins, *(max(map(len, side), default=0) for side in sides)))
+        return [self._placed([own], _REFERENCE, bins) + self._placed([new], _GENERATED, bins) for own, new in pairs]
+
+    def _placed(self, sequences: Sequence[list[str]], side: int, bins: int) -> Counter[tuple[int, int, int, int]]:
+        return Counter(
+            (bins, side, position_bin(index, len(roles), bins), self._columns[role])
+            for roles in sequences
+            for index, role in enumerate(roles)
+        )
+
+    def figures(self, totals: Counts) -> Figures:
+        if not totals:
+            return {}
+        bins = next(iter(totals))[0]
+        if bins not in self._fixed:
+            self._fixed[bins] = self._placed(self._reference or [], _REFERENCE, bins)
+        table = np.zeros((2, bins, len(self._columns)))
+        for key, count in (*totals.items(), *self._fixed[bins].items()):
+            table[key[1:]] += count
+        if not table.sum((1, 2)).all():
+            return {}
+        table += self._smoothing == "add-one"
+        reference, generated = table / np.maximum(table.sum(2, keepdims=True), 1) + _EPSILON * (
+            self._smoothing == "epsilon"
+        )
+        return {self.name: float((reference * np.log(reference / generated)).sum(1).mean())}
+
+    def own_figures(self, record: Record, counts: Counts) -> Figures:
+        return self.figures(self.count([record])[0])
+
+    def signature(self, records: Sequence[Record]) -> str:
+        reference = "own" if self._reference is None else fingerprint(sorted(self._reference))[:8]
+        return (
+            f"bins:{self._bins}|smoothing:{self._smoothing}|roles:{len(self._columns)}|reference:{reference}"
+            f"|sample:{len(records)}|labeler:{names_of([record['generated'] for record in records], 'labeler')}"
+        )

@@ -1,0 +1,66 @@
+"""A metric counts within each document, and works out its figures from sums of counts.
+
+Intervals, paired tests and per-record scores then need nothing of their own.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sctg.core.errors import RecordError
+from sctg.core.records import Record, generated_units_of, string_at
+
+Counts = Mapping[Any, float]
+# By name, in the order of the report. A figure that the counts do not define is absent.
+Figures = dict[str, float]
+
+
+class Metric(ABC):
+    name: str
+
+    @abstractmethod
+    def check(self, record: Record) -> object:
+        """Raise a `RecordError` if the record cannot be scored. Return something false if it has nothing to score."""
+
+    @abstractmethod
+    def count(self, records: Sequence[Record]) -> list[Counts]: ...
+
+    @abstractmethod
+    def figures(self, totals: Counts) -> Figures:
+        """Every key of any document's counts may be in `totals`, with 0."""
+
+    @abstractmethod
+    def signature(self, records: Sequence[Record]) -> str:
+        """Return what must be the same for two scores to be comparable."""
+
+    def own_figures(self, record: Record, counts: Counts) -> Figures:
+        return self.figures(counts)
+
+
+def shares(totals: Counts) -> Figures:
+    """For counts under the keys (figure, "part") and (figure, "whole")."""
+    names = [name for (name, kind), total in totals.items() if kind == "whole" and total]
+    return {name: totals.get((name, "part"), 0) / totals[name, "whole"] for name in names}
+
+
+def share(name: str, part: float, whole: float) -> dict[tuple[str, str], float]:
+    return {(name, "part"): part, (name, "whole"): whole}
+
+
+def generated_text(record: Record) -> str:
+    generated = record.get("generated")
+    if isinstance(generated, dict) and generated.get("text") is not None:
+        return string_at(generated, "text", "generated.")
+    return " ".join(unit["text"] for unit in generated_units_of(record))
+
+
+def names_of(parts: Sequence[Record], key: str, absent: str = "unknown") -> str:
+    return "+".join(sorted({str(part.get(key) or absent) for part in parts}))
+
+
+def allows(metric: Metric, record: Record) -> bool:
+    try:
+        metric.check(record)
+    except RecordError:
+        return False
+    return True

@@ -1,0 +1,96 @@
+"""A sheet on which people rate texts without knowing which system wrote them."""
+
+import csv
+import io
+import random
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+
+from sctg.core.errors import RecordError, SctgError
+from sctg.core.records import DEFAULT_FIELDS, Fields, Record
+from sctg.core.seeds import fingerprint
+from sctg.core.text import one_line
+from sctg.scoring.correlation import rating_of
+from sctg.scoring.metric import Counts, Figures, Metric, generated_text, share, shares
+from sctg.scoring.rating import QUESTIONS
+
+COLUMNS = ("item", "title", "text")
+
+
+def item_code(record: Record, fields: Fields = DEFAULT_FIELDS) -> str:
+    """It follows from the text, so no key has to be kept. The letter keeps a spreadsheet from reading a number."""
+    return f"t{fingerprint(fields.title(record), generated_text(record))[:12]}"
+
+
+def _as_text(text: str) -> str:
+    """A spreadsheet would run a cell that opens like a formula."""
+    cell = "\n\n".join(filter(None, map(one_line, re.split(r"\n\s*\n", text))))
+    return f"'{cell}" if cell.startswith(tuple("=+-@＝＋－＠")) else cell
+
+
+def write_sheet(records: Iterable[Record], seed: int = 0, fields: Fields = DEFAULT_FIELDS) -> str:
+    by_code = {item_code(record, fields): record for record in records}
+    sheet = io.StringIO("\ufeff")  # Without the mark, Excel does not read UTF-8.
+    sheet.seek(1)
+    writer = csv.writer(sheet, quoting=csv.QUOTE_ALL)
+    writer.writerow([*COLUMNS, *QUESTIONS])
+    for code in random.Random(seed).sample(sorted(by_code), len(by_code)):
+        texts = (fields.title(by_code[code]), generated_text(by_code[code]))
+        writer.writerow([code, *map(_as_text, texts), *[""] * len(QUESTIONS)])
+    return sheet.getvalue()
+
+
+def read_row(row: dict[str, str]) -> Record:
+    """Return a row's item and ratings. Other columns, such as a rater's notes, are passed over."""
+    ratings = {}
+    for name in QUESTIONS:
+        if cell := row.get(name, ""):
+            found = re.fullmatch(r"([1-4](?:[.,]\d+)?|5(?:[.,]0+)?)(?: ?/ ?5)?", cell)
+            if not found:
+                raise RecordError(f"{name} is {cell[:20]!r}, and not a number from 1 to 5")
+            ratings[name] = float(found[1].replace(",", "."))
+    return {"item": row["item"].lower(), "ratings": ratings}
+
+
+def add_ratings(records: Sequence[Record], rows: Iterable[Record], fields: Fields = DEFAULT_FIELDS) -> int:
+    """Give each record the mean of its rows' ratings, in place. Return how many rated items match no record."""
+    given: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for row in rows:
+        for name, rating in row["ratings"].items():
+            given[row["item"]][name].append(rating)
+    codes = [item_code(record, fields) for record in records]
+    if given.keys().isdisjoint(codes):
+        raise SctgError("the sheet has no rating of any of these texts")
+    for record, code in zip(records, codes, strict=True):
+        if code in given:
+            earlier = record["ratings"] if isinstance(record.get("ratings"), dict) else {}
+            record["ratings"] = earlier | {name: fmean(values) for name, values in given[code].items()}
+    return len(given.keys() - codes)
+
+
+class Ratings(Metric):
+    """The mean of the ratings that came back on the sheets."""
+
+    name = "ratings"
+
+    def check(self, record: Record) -> str:
+        return generated_text(record)
+
+    def count(self, records: Sequence[Record]) -> list[Counts]:
+        return [
+            {
+                key: count
+                for name in QUESTIONS
+                if (rating := rating_of(record, f"ratings.{name}")) is not None
+                for key, count in share(f"ratings/{name}", rating, 1).items()
+            }
+            for record in records
+        ]
+
+    def figures(self, totals: Counts) -> Figures:
+        return shares(totals)
+
+    def signature(self, records: Sequence[Record]) -> str:
+        return "scale:1-5"
