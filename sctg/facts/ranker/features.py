@@ -1,6 +1,7 @@
 """What the ranker sees of a fact, and of a pair of facts. A feature is its kind and then its arguments."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -45,6 +46,7 @@ class Traits(NamedTuple):
     depth: str
     opens: str
     siblings: str
+    turn: str
 
 
 def _few(count: int) -> str:
@@ -66,11 +68,25 @@ def _form(fact: Fact, subject: str, value: str) -> str:
     return next((name for name, pattern in _VALUE_FORMS.items() if pattern.match(bare)), other)
 
 
+def _turns(facts: Sequence[Fact], walk: Sequence[int]) -> dict[int, str]:
+    """Tell the facts of a repeated type apart, so that they need not all stand in one place."""
+    by_type = defaultdict(list)
+    for index in walk:
+        by_type[facts[index].type].append(index)
+    return {
+        index: "first" if index == alike[0] else "last" if index == alike[-1] else f"quarter {4 * turn // len(alike)}"
+        for alike in by_type.values()
+        if len(alike) > 1
+        for turn, index in enumerate(alike)
+    }
+
+
 class Scene:
     """One set of facts, in the neutral order."""
 
     def __init__(self, facts: Sequence[Fact]) -> None:
         self.entities = entities = Entities(facts)
+        turns = _turns(facts, entities.walk)
         self.traits = [
             Traits(
                 fact.type,
@@ -78,9 +94,10 @@ class Scene:
                 _few(entities.depth[subject]),
                 _few(len(entities.about[child]) if child else 0),
                 _few(len(entities.about[subject]) - 1),
+                turns.get(index, ""),
             )
-            for fact, subject, value, child in zip(
-                facts, entities.subjects, entities.values, entities.introduces, strict=True
+            for index, (fact, subject, value, child) in enumerate(
+                zip(facts, entities.subjects, entities.values, entities.introduces, strict=True)
             )
         ]
         self._values = [fact.value for fact in facts]
@@ -119,6 +136,7 @@ class Scene:
             *(("word", word) for word in words_of(own.type)),
             *(("value word", word) for word in words_of(self._values[index][:80])),
             ("type", own.type),
+            *([("turn", own.type, own.turn)] if own.turn else []),
             ("type at place", own.type, own.depth, own.opens),
             ("value", own.type, self.entities.values[index][:40]),
             ("type of subject", own.type, self.entities.subjects[index]),
@@ -145,6 +163,8 @@ def pair_features(one: Traits, other: Traits, link: str) -> list[Feature]:
         *(("word leads", link, word) for word in words),
         *(("word follows", link, word) for word in other_words),
     ]
+    if one.turn or other.turn:
+        features.append(("turns", one.type, one.turn, other.type, other.turn))
     if one.type == other.type:
         return [*features, ("same type", link)]
     if not set(words).isdisjoint(other_words):

@@ -15,7 +15,8 @@ Scores = NDArray[np.float64]
 Indexes = NDArray[np.intp]
 
 MOST_EXACT = 7
-_BEAM = 8
+# Facts of one type fill a narrow beam with orders that are nearly the same, so it is as wide as the time allows.
+_NARROWEST_BEAM, _CHOICES_A_STEP = 8, 2048
 # Where no order is likely, this leads to one that is near the likely ones.
 _NEARNESS_WEIGHT = 0.3
 
@@ -75,6 +76,7 @@ def best_order(scores: SetScores, types: Sequence[str], before: Before) -> list[
 
 def _beam_search(scores: SetScores, before: Before) -> list[int]:
     size = len(before)
+    width = max(_NARROWEST_BEAM, _CHOICES_A_STEP // size)
     ahead = scores.pairs[:, :, 0] + scores.facts[:, :1]
     leads = (ahead - ahead.T) / 2
     # For each order on the beam and each fact: its lead over the facts that wait, and how many of them block it.
@@ -84,7 +86,7 @@ def _beam_search(scores: SetScores, before: Before) -> list[int]:
         gains = totals[:, None] + lead + (scores.pairs[orders[:, -1], :, 1] if place else 0)
         gains += scores.facts[:, 1 + place] if place < 3 else scores.facts[:, -1] * (place == size - 1)
         gains[blockers != 0] = -np.inf
-        kept = np.argsort(-gains.round(9), axis=None, kind="stable")[: min(_BEAM, np.count_nonzero(blockers == 0))]
+        kept = np.argsort(-gains.round(9), axis=None, kind="stable")[: min(width, np.count_nonzero(blockers == 0))]
         rows, chosen = np.divmod(kept, size)
         orders, totals = np.column_stack([orders[rows], chosen]), gains[rows, chosen]
         lead, blockers = lead[rows] + leads[chosen], blockers[rows] - before[chosen]

@@ -23,8 +23,8 @@ _GENERAL = {
 _OF_TYPES = {
     "type": 0.42,
     "types": 0.24,
-    "linked types": 0.18,
-    **dict.fromkeys(["type at place", "type leads", "type follows"], 0.12),
+    **dict.fromkeys(["linked types", "turn"], 0.18),
+    **dict.fromkeys(["turns", "type at place", "type leads", "type follows"], 0.12),
     **dict.fromkeys(["value", "company", "type in set", "type of subject"], 0.09),
 }
 # Before any example: name an entity and then describe it, and stay with one subject.
