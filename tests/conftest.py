@@ -36,6 +36,33 @@ def server():
         yield running
 
 
+@pytest.fixture
+def no_subnormals():
+    """A tiny model that has learned its text by heart is full of them, and they are slow."""
+    import torch
+
+    torch.set_flush_denormal(True)
+    yield
+    torch.set_flush_denormal(False)
+
+
+@pytest.fixture(scope="session")
+def write():
+    """Return a function that writes with the shipped generator, which is loaded once, and with no ranker."""
+    from sctg.generation.loading import load_backend
+    from sctg.generation.settings import Wishes, settle
+    from sctg.generation.writer import Writer
+    from sctg.models.catalog import require_folder
+
+    model = require_folder("news-generator", "generator")
+    backend = load_backend(model, settle(Wishes(), model, model.schema, can_rank=False))
+
+    def generate(records, **wishes):
+        return list(Writer(backend, settle(Wishes(**wishes), model, model.schema, can_rank=False)).generate(records))
+
+    return generate
+
+
 @pytest.fixture(scope="session")
 def tiny(tmp_path_factory):
     """Return the folder of a real architecture with its real tokenizer, and few, random weights."""

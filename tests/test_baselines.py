@@ -60,24 +60,5 @@ def test_spans_are_parts_of_their_unit():
     assert all(span in text and span != text for span in spans)
 
 
-def test_a_plain_generator_and_a_span_labeller_make_the_guided_baseline(tiny, tmp_path):
-    guide, plain = tmp_path / "guide", tmp_path / "plain"
-    ok("sctg-train", "labeler", LABELLED, "--spans", "--base", tiny("bert"), "--steps", "2", "-o", guide)
-    unlabelled = [{"title": "Mill shuts", "units": [{"text": "It shut."}, {"text": "It burned."}]}]
-    ok(
-        "sctg-train",
-        "generator",
-        "--mode",
-        "none",
-        "--base",
-        tiny("gpt2"),
-        "--steps",
-        "2",
-        "-o",
-        plain,
-        stdin=unlabelled,
-    )
-    command = ["sctg-generate", "--model", plain, "--plan", "consequence", "--guide", guide, "--max-tokens", "8"]
-    (done,) = ok(*command, stdin=unlabelled).records
-    assert [done["generated"][key] for key in ("mode", "guide", "ranker")] == ["none", "guide", None]
-    assert "cannot go with" in fails(*command, "--beams", "2", status=2)
+def test_a_guide_cannot_go_with_beams():
+    assert "cannot go with" in fails("sctg-generate", "--guide", "news-labeler", "--beams", "2", status=2)

@@ -20,7 +20,8 @@ def example_of(command):
     return "\n".join(line.removeprefix("  ") for line in command.epilog.partition("\b\n")[2].splitlines())
 
 
-EXAMPLES = {example_of(command): "-".join(path) for path, command in all_commands()}
+# The example of sctg itself is the whole pipeline, which the test of the wheel runs.
+EXAMPLES = {example_of(command): "-".join(path) for path, command in all_commands() if len(path) > 1}
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=EXAMPLES.values())

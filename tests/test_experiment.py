@@ -3,7 +3,7 @@
 import csv
 import gzip
 
-from support import LABELLED, ROOT, fails, ok, read
+from support import LABELLED, ROOT, ok, read, run
 
 SCRIPT = ROOT / "examples" / "experiment.sh"
 
@@ -13,25 +13,27 @@ def write_all_the_news(path):
         rows = csv.writer(file)
         rows.writerow(["", "id", "title", "publication", "content"])
         for number, record in enumerate(read(ROOT / "examples" / "news.jsonl")):
-            rows.writerow([number, number, record["title"], "Orley Post", record["text"]])
+            rows.writerow([number, number, record["title"], "Orley Post", f"{record['text']}\n\n" * 2])
 
 
 def test_it_goes_from_a_raw_corpus_to_a_report_and_on_after_a_failure(tiny, tmp_path):
     raw, held_out, folder = tmp_path / "raw news.csv", tmp_path / "held-out.jsonl.gz", tmp_path / "my run"
     write_all_the_news(raw)
-    held_out.write_bytes(
-        gzip.compress(b'{"title": "Mill shuts", "units": [{"text": "It shut.", "role": "main_event"}]}')
-    )
-    settings = {"JUDGE": tiny("bert"), "PERPLEXITY": tiny("gpt2"), "SYSTEMS": "t5-past", "DOCUMENTS": "1"}
-    settings |= {"JUDGE_STEPS": "1", "T5_STEPS": "1", "UNIT_TOKENS": "8"}
+    record = b'{"title": "Mill shuts", "units": [{"text": "It shut.", "role": "main_event"}]}'
+    held_out.write_bytes(gzip.compress(record))
+    settings = {"JUDGE": tiny("bert"), "GUIDE": tiny("bert"), "GPT": tiny("gpt2"), "PERPLEXITY": tiny("gpt2")}
+    settings |= {"JUDGE_STEPS": "1", "GUIDE_STEPS": "1", "GPT_STEPS": "1", "UNIT_TOKENS": "8", "DOCUMENTS": "1"}
     command = (SCRIPT, "small", folder, LABELLED, held_out, raw)
 
-    assert "absent" in fails(*command, env={**settings, "T5": str(tmp_path / "absent")})
-    judged_at = (folder / "silver.jsonl").stat().st_mtime_ns
-    table = ok(*command, env={**settings, "T5": tiny("t5")}).stdout
+    broken = run(*command, env={**settings, "SYSTEMS": "absent"})
+    assert (broken.status, broken.stderr) == (2, "no system absent\n")
+    labelled_at = (folder / "silver.jsonl").stat().st_mtime_ns
+    table = ok(*command, env={**settings, "SYSTEMS": "gpt-guided"}).stdout
 
-    assert (folder / "silver.jsonl").stat().st_mtime_ns == judged_at
-    assert [line.split()[0] for line in table.splitlines()[2:5]] == ["t5-past", "human", "shuffled"]
+    assert (folder / "silver.jsonl").stat().st_mtime_ns == labelled_at
+    (draft,) = (done["generated"] for done in read(folder / "drafts" / "gpt-guided-1.judged.jsonl"))
+    assert [draft[key] for key in ("mode", "guide", "ranker", "labeler")] == ["none", "guide", None, "judge"]
+    assert [line.split()[0] for line in table.splitlines()[2:5]] == ["gpt-guided", "human", "shuffled"]
     assert {line["metric"] for line in read(folder / "scores.jsonl")} >= {"accuracy", "divergence", "perplexity"}
     assert "Mill shuts" in (folder / "report.html").read_text()
     assert (folder / "roles.png").read_bytes().startswith(b"\x89PNG")

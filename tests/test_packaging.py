@@ -5,6 +5,8 @@ import sysconfig
 
 from support import ROOT, ok, run, shell
 
+from sctg.cli.main import EXAMPLE
+
 LAYERS = {"core": 0, "models": 1, "cli": 3}
 STAGE = 2
 
@@ -22,9 +24,7 @@ def test_a_wheel_runs_the_pipeline_outside_the_checkout_and_carries_the_man_page
     (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
 
     commands = environment / "bin"
-    record = {"title": "Orley mill shuts", "text": "The Orley mill shut on Monday."}
-    pipeline = f"{commands}/sctg-segment | {commands}/sctg-label | {commands}/sctg-generate --mode past"
-    assert len(shell(pipeline, stdin=[record], cwd=tmp_path).records[0]["generated"]["units"]) == 1
+    assert "Machine-written" in shell(f"PATH={commands}; {EXAMPLE}", cwd=tmp_path).stdout
     assert all(str(packages) in model["path"] for model in ok(commands / "sctg-models", cwd=tmp_path).records)
     installed = {page.name for page in environment.glob("share/man/man[15]/*")}
     assert installed == {page.name for page in (ROOT / "man").iterdir()}

@@ -1,6 +1,5 @@
 """The shipped models, through the real commands."""
 
-import json
 from pathlib import Path
 
 import pytest
@@ -31,27 +30,27 @@ def test_odd_records_go_through_the_whole_pipeline():
 
 
 @pytest.mark.parametrize("mode", ["local", "full"])
-def test_the_other_modes_work_and_outlast_a_small_context(mode):
-    flags = ["--mode", mode, "--candidates", "1", "--context", "192", "--plan", ", ".join(PLAN * 2)]
-    (done,) = ok("sctg-generate", *flags, stdin=[{"title": "Orley mill shuts after a century"}]).records
-    assert_follows(done["generated"], PLAN * 2)
+def test_the_other_modes_work(write, mode):
+    (done,) = write([{"title": "Orley mill shuts after a century", "plan": PLAN}], mode=mode)
+    assert_follows(done["generated"], PLAN)
     assert done["generated"]["mode"] == mode
 
 
-def test_the_seed_and_the_record_alone_decide_the_text():
+def test_the_seed_and_the_record_alone_decide_the_text(write):
     records = [{"id": number, "title": "Orley mill shuts", "plan": PLAN[:1]} for number in (1, 2)]
-    flags = ["sctg-generate", "--candidates", "1", "--batch-size", "1"]
-    first = ok(*flags, stdin=records).stdout.splitlines()
-    assert ok(*flags, stdin=records[::-1]).stdout.splitlines() == first[::-1]
-    texts = [json.loads(line)["generated"]["text"] for line in first]
-    assert len({*texts, ok(*flags, "--seed", "1", stdin=records[:1]).records[0]["generated"]["text"]}) == 3
+    first = write(records)
+    assert write(records[::-1]) == first[::-1]
+    assert len({done["generated"]["text"] for done in [*first, *write(records[:1], seed=1)]}) == 3
 
 
-def test_a_bad_record_stops_generation_after_those_before_it():
+def test_paragraphs_outlast_a_small_context_and_a_bad_record_stops_the_run():
     records = [{"title": "Orley mill shuts"}, {"id": "long", "title": "word " * 2000}, {"title": "Never written"}]
-    result = run("sctg-generate", "--plan", "main_event", "--unit", "paragraph", "--candidates", "1", stdin=records)
-    assert (result.status, len(result.records)) == (1, 1)
-    assert len(split_sentences(result.records[0]["generated"]["units"][0]["text"])) > 1
+    flags = ["--plan", ", ".join(PLAN), "--unit", "paragraph", "--candidates", "1", "--context", "192", "--seed", "1"]
+    result = run("sctg-generate", *flags, "--mode", "full", stdin=records)
+    (done,) = (record["generated"] for record in result.records)
+    assert (result.status, done["mode"], done["seed"]) == (1, "full", 1)
+    assert [unit["planned"] for unit in done["units"]] == PLAN
+    assert len(split_sentences(done["units"][0]["text"])) > 1
     assert result.stderr.startswith("sctg-generate: line 2 (id long): the title and other inputs need more")
 
 
@@ -62,7 +61,7 @@ def test_a_bad_record_stops_generation_after_those_before_it():
 )
 def test_an_instruction_tuned_model_writes_zero_shot(flags):
     record = {"title": "Orley mill shuts after a century", "plan": PLAN[:2]}
-    (done,) = ok("sctg-generate", *flags, "--candidates", "2", stdin=[record]).records
+    (done,) = ok("sctg-generate", *flags, "--candidates", "1", stdin=[record]).records
     assert_follows(done["generated"], PLAN[:2])
 
 

@@ -58,6 +58,7 @@ def write_with(folder, schema):
     return next(Writer(load_backend(folder, settings), settings).generate([SHORT]))["generated"]
 
 
+@pytest.mark.usefixtures("no_subnormals")
 @pytest.mark.parametrize(("base", "layout"), [("llama", "inline"), ("gpt2", "paper"), ("t5", "paper")])
 def test_a_fully_trained_generator_writes_what_it_learned(tiny, news, tmp_path, base, layout):
     pairs = list(make_pairs(SHORT, news, "past", layout))

@@ -63,7 +63,11 @@ def _load_pretrained(model: ModelFolder | str, writes_text: bool) -> tuple[Netwo
             auto_class = AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
             if any(name.endswith(("MaskedLM", "BertModel", "Classification")) for name in config.architectures or ()):
                 raise ModelError(f"{source} is an encoder, and cannot write text")
-        network = auto_class.from_pretrained(source, dtype=torch.float32, use_safetensors=True, **options)
+        # Whatever the other options say, transformers would ask the hub whether the model is an adapter.
+        probe = {"local_files_only": options["local_files_only"]}
+        network = auto_class.from_pretrained(
+            source, dtype=torch.float32, use_safetensors=True, adapter_kwargs=probe, **options
+        )
         if not writes_text and config.is_encoder_decoder:
             network = network.get_encoder()
         return network, AutoTokenizer.from_pretrained(source, **options)
