@@ -7,9 +7,11 @@ from support import GREEDY, answer, request
 
 from sctg.core.schema import Decoding
 from sctg.generation.cached_backend import CachedBackend
+from sctg.generation.encoder_decoder_backend import EncoderDecoderBackend
 from sctg.generation.engines.torch_engine import ARCHITECTURES, has_plain_attention
 from sctg.generation.sampling import draw_token
 from sctg.generation.transformers_backend import TransformersBackend
+from sctg.models.networks import load_network
 from sctg.models.tokens import Codec
 
 
@@ -44,6 +46,17 @@ def test_the_kept_cache_writes_what_transformers_writes(architecture, tokenizer)
         prompts = {
             number: [prompt[0], *prompt[1 + turn :], written[number][0], "\n"] for number, prompt in prompts.items()
         }
+
+
+def test_a_batch_of_an_encoder_decoder_writes_what_each_document_gets_alone():
+    network, tokenizer = load_network("google/flan-t5-small", writes_text=True)
+    codec = Codec(network, tokenizer, 256)
+    prompts = ["Describe a mill.", "Translate to German: The ferry to Port Selwyn is late again.", "Name a colour."]
+    greedy = {number: request([prompt], max_tokens=3 + 3 * number) for number, prompt in enumerate(prompts)}
+    sampled = {number: request([prompt], Decoding(1.0), count=2, seed=number) for number, prompt in enumerate(prompts)}
+    batched, alone = (EncoderDecoderBackend(network, codec, size) for size in (4, 1))
+    assert answer(batched, sampled) == answer(alone, sampled)
+    assert answer(batched, greedy) == answer(TransformersBackend(network, codec), greedy)
 
 
 def test_candidates_do_not_see_each_other_and_any_can_be_kept(tokenizer):

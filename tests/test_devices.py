@@ -115,6 +115,15 @@ def test_training_in_scarce_memory_makes_the_same_updates(bases, news, tmp_path,
     assert tight.training["validation_loss"] == pytest.approx(roomy.training["validation_loss"], abs=1e-3)
 
 
+def test_an_encoder_decoder_writes_the_same_text_in_scarce_memory(bases, news, device, scarce_memory):
+    backend = load_backend(bases["t5"], settle(Wishes(), bases["t5"], news, can_rank=False), device, precision="fp32")
+    requests = {number: request(["mill"], Decoding(1.0, top_k=3), 4, seed=number) for number in range(8)}
+    roomy = answer(backend, requests)
+    refused = scarce_memory(20)
+    assert answer(backend, requests) == roomy
+    assert refused
+
+
 def test_writing_in_scarce_memory_gives_the_same_text(bases, news, device, scarce_memory):
     settings = settle(Wishes(layout="inline"), bases["llama"], news, can_rank=False)
     requests = {number: request(["mill " * 20], Decoding(1.0, top_k=3), 2, seed=number) for number in range(8)}

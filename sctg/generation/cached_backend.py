@@ -1,6 +1,5 @@
 """Sampling from a causal model that keeps each document's cache from unit to unit."""
 
-import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -11,22 +10,17 @@ import torch
 from sctg.generation.backend import Request
 from sctg.generation.engines.spans import Cache, Engine, Span
 from sctg.generation.engines.torch_engine import TorchEngine
-from sctg.generation.local import LocalModel
-from sctg.generation.sampling import draw_token
+from sctg.generation.local import Candidate, LocalModel
 from sctg.models.batch_limit import smaller_batch
 from sctg.models.networks import Network
 from sctg.models.tokens import Codec
 
 
 @dataclass
-class _Candidate:
+class _Candidate(Candidate):
     """`slots` are the places in the cache of those of `ids` that the network has read."""
 
-    random: random.Random
-    ids: list[int] = field(default_factory=list)
     slots: list[int] = field(default_factory=list)
-    text: str = ""
-    done: bool = False
 
 
 def _shared_length(first: Sequence[int], second: Sequence[int]) -> int:
@@ -51,7 +45,7 @@ class _Document:
             self.cache.move(slots, kept)
             kept += len(slots)
         self.request, self.prompt, self._filled = request, prompt, kept
-        self.candidates = [_Candidate(random.Random(f"{request.seed}/{number}")) for number in range(request.count)]
+        self.candidates = [_Candidate.drawn_for(request, number) for number in range(request.count)]
 
     def open_candidates(self) -> list[_Candidate]:
         return [candidate for candidate in self.candidates if not candidate.done]
@@ -125,20 +119,4 @@ class CachedBackend(LocalModel):
         logits = self._engine.logits(spans)
         logits[:, self.never] = -np.inf
         for row, (document, group) in zip(logits, drawers, strict=True):
-            # The candidates of a group have the same tokens so far.
-            request, written = document.request, group[0].ids
-            row[self.repeating_words(document.prompt + written)] -= request.decoding.phrase_penalty
-            if not written:
-                row[self.never_first] = -np.inf
-            if request.guidance:
-                self.steer(row, written, request.guidance)
-            for candidate in group:
-                self._extend(candidate, draw_token(row, request.decoding, candidate.random.random()), request)
-
-    def _extend(self, candidate: _Candidate, token: int, request: Request) -> None:
-        if token in self.end_tokens:
-            candidate.done = True
-            return
-        candidate.ids.append(token)
-        candidate.text = self.codec.decode(candidate.ids)
-        candidate.done = len(candidate.ids) >= request.max_tokens or request.finished(candidate.text)
+            self.extend(group, row, document.prompt, document.request)

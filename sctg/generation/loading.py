@@ -2,6 +2,7 @@
 
 from sctg.generation.backend import Backend
 from sctg.generation.cached_backend import CachedBackend
+from sctg.generation.encoder_decoder_backend import EncoderDecoderBackend
 from sctg.generation.engines.spans import Engine
 from sctg.generation.engines.torch_engine import TorchEngine, has_plain_attention
 from sctg.generation.settings import DEFAULT_BATCH_SIZE, Settings
@@ -25,6 +26,8 @@ def load_backend(
     if settings.decoding.beams == 1 and has_plain_attention(network, codec.context):
         return CachedBackend(network, codec, batch_size, make_engine(network, codec.context, device, precision))
     set_precision(network, choose_precision(precision, where))
+    if settings.decoding.beams == 1 and codec.encoder_decoder:
+        return EncoderDecoderBackend(network.to(where), codec, batch_size)
     return TransformersBackend(network.to(where), codec)
 
 

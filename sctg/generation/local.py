@@ -1,16 +1,32 @@
 """What the back ends that run a model in this process share."""
 
+import random
 from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sctg.generation.backend import Guidance
+from sctg.generation.backend import Guidance, Request
+from sctg.generation.sampling import draw_token
 from sctg.models.networks import Network
 from sctg.models.tokens import Codec
 
 _PHRASE_TOKENS = 3
 _GUIDED_TOKENS = 5
+
+
+@dataclass
+class Candidate:
+    random: random.Random
+    ids: list[int] = field(default_factory=list)
+    text: str = ""
+    done: bool = False
+
+    @classmethod
+    def drawn_for(cls, request: Request, number: int) -> Self:
+        return cls(random.Random(f"{request.seed}/{number}"))
 
 
 class LocalModel:
@@ -28,6 +44,24 @@ class LocalModel:
         )
         line_breaks = {ids[0] for ids in map(codec.encode, ("\n", "\n\n")) if len(ids) == 1}
         self.never_first = sorted({*self.end_tokens, *line_breaks})
+
+    def extend(
+        self, group: Sequence[Candidate], logits: NDArray[np.float32], prompt: list[int], request: Request
+    ) -> None:
+        """Draw a token for each of the candidates, which have the same tokens so far."""
+        written = group[0].ids
+        logits[self.repeating_words(prompt + written)] -= request.decoding.phrase_penalty
+        if not written:
+            logits[self.never_first] = -np.inf
+        if request.guidance:
+            self.steer(logits, written, request.guidance)
+        for candidate in group:
+            token = draw_token(logits, request.decoding, candidate.random.random())
+            candidate.done = token in self.end_tokens
+            if not candidate.done:
+                candidate.ids.append(token)
+                candidate.text = self.codec.decode(candidate.ids)
+                candidate.done = len(candidate.ids) >= request.max_tokens or request.finished(candidate.text)
 
     def steer(self, logits: NDArray[np.float32], written: Sequence[int], guidance: Guidance) -> None:
         """Leave only the likeliest tokens, scored in place by p(token)^(1-a) * p(role | text with the token)^a."""

@@ -1,4 +1,4 @@
-"""transformers' own `generate`, one request at a time: for beams, encoder-decoders and unusual architectures."""
+"""transformers' own `generate`, one request at a time: for beams and unusual architectures."""
 
 import sys
 from dataclasses import replace
