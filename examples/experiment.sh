@@ -19,22 +19,22 @@ case $size in
         : "${JUDGE_STEPS:=10000}" "${GUIDE_STEPS:=10000}" "${T5_STEPS:=200000}" "${GPT_STEPS:=200000}"
         : "${T5_BATCH:=4}" "${GPT_BATCH:=4}" "${GENERATOR_RATE:=3e-5}" "${LABELER_RATE:=3e-5}" "${HEAD_RATE:=3e-5}"
         : "${SCHEDULE:=constant}" "${CHECKPOINT_EVERY:=1000}" "${JOBS:=1}"
+        : "${SYSTEMS:=t5-plain t5-local t5-past t5-full gpt-plain gpt-guided zero-shot-plain zero-shot-past}"
         ;;
     small)
         : "${T5:=google/flan-t5-small}" "${GPT:=distilbert/distilgpt2}" "${ZERO_SHOT:=google/flan-t5-small}"
         : "${GUIDE:=sentence-transformers/all-MiniLM-L6-v2}" "${PERPLEXITY:=HuggingFaceTB/SmolLM2-135M-Instruct}"
-        : "${ARTICLES:=400}" "${DOCUMENTS:=50}" "${SEEDS:=1}" "${CONTEXT:=256}" "${UNIT_TOKENS:=64}"
+        : "${ARTICLES:=400}" "${DOCUMENTS:=20}" "${SEEDS:=1}" "${CONTEXT:=256}" "${UNIT_TOKENS:=64}"
         : "${JUDGE_STEPS:=500}" "${GUIDE_STEPS:=600}" "${T5_STEPS:=280}" "${GPT_STEPS:=400}"
         : "${T5_BATCH:=8}" "${GPT_BATCH:=4}" "${GENERATOR_RATE:=3e-4}" "${LABELER_RATE:=7e-5}" "${HEAD_RATE:=5e-4}"
         : "${SCHEDULE:=decay}" "${CHECKPOINT_EVERY:=100}" "${JOBS:=2}"
+        : "${SYSTEMS:=t5-plain t5-local t5-past t5-full gpt-plain gpt-guided zero-shot-past}"
         # Two jobs of one thread each get more out of two cores than one job of two.
         export OMP_NUM_THREADS=${OMP_NUM_THREADS:-1}
         ;;
     *) echo "the size is small or paper, not $size" >&2 && exit 2 ;;
 esac
 : "${JUDGE:=distilbert/distilbert-base-uncased}"
-# The others are tested against the first.
-: "${SYSTEMS:=t5-plain t5-local t5-past t5-full gpt-plain gpt-guided zero-shot-plain zero-shot-past}"
 # glibc otherwise hands each large tensor back to the kernel.
 export MALLOC_MMAP_THRESHOLD_=4000000000 MALLOC_TRIM_THRESHOLD_=8000000000
 
@@ -102,7 +102,7 @@ run_system() {
         *) echo "no system $system" >&2 && exit 2 ;;
     esac
     case $system in
-        gpt-guided) flags+=(--guide "$folder/models/guide") ;;
+        gpt-guided) flags+=(--guide "$folder/models/guide" --temperature 0.7 --top-p 0.8) ;;
         t5-plain | gpt-plain) flags+=(--temperature 0.7 --top-k 5 --top-p 1) ;;
         *) flags+=(--temperature 0.7 --top-p 0.8) ;;
     esac
@@ -145,7 +145,7 @@ for system in "${systems[@]}"; do
     shown+=("$folder/drafts/$system-1.judged.jsonl")
     for seed in $(seq "$SEEDS"); do named+=(--system "$system" "$folder/drafts/$system-$seed.judged.jsonl"); done
 done
-once "$folder/scores.jsonl" env -u OMP_NUM_THREADS sctg-score "${named[@]}" --human --model "$folder/models/judge" \
+env -u OMP_NUM_THREADS sctg-score "${named[@]}" --human --model "$folder/models/judge" -o "$folder/scores.jsonl" \
     --metric accuracy --metric divergence --metric bleu --metric rouge --metric repetition \
     --metric perplexity --perplexity-model "$PERPLEXITY"
 sctg-render --format html "${shown[@]}" "$folder/scores.jsonl" --plot "$folder/roles.png" -o "$folder/report.html"

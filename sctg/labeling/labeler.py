@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import torch
 from safetensors.torch import load_file
@@ -79,9 +80,13 @@ class Labeler:
     @torch.inference_mode()
     def fit_alone(self, texts: Sequence[str], role: str) -> list[float]:
         """Return the chance that each text, with no title and no neighbours, has the role."""
-        untitled, *rows = self._vectors([["", *texts]])[0]
-        chances = self._network.head.probabilities([torch.stack([untitled, row]) for row in rows])
+        rows = self._vectors([texts])[0]
+        chances = self._network.head.probabilities([torch.stack([self._untitled, row]) for row in rows])
         return chances[:, self._classes.index(role)].tolist()
+
+    @cached_property
+    def _untitled(self) -> torch.Tensor:
+        return self._vectors([[""]])[0][0]
 
     def follow(self, title: str) -> "Follower":
         return Follower(self._network.head, lambda texts: self._vectors([texts])[0], self._classes, title)
