@@ -22,7 +22,8 @@ def test_it_goes_from_a_raw_corpus_to_a_report_and_on_after_a_failure(tiny, tmp_
     record = b'{"title": "Mill shuts", "units": [{"text": "It shut.", "role": "main_event"}]}'
     held_out.write_bytes(gzip.compress(record))
     settings = {"JUDGE": tiny("bert"), "GUIDE": tiny("bert"), "GPT": tiny("gpt2"), "PERPLEXITY": tiny("gpt2")}
-    settings |= {"JUDGE_STEPS": "1", "GUIDE_STEPS": "1", "GPT_STEPS": "1", "UNIT_TOKENS": "8", "DOCUMENTS": "1"}
+    settings |= dict.fromkeys(("JUDGE_STEPS", "GUIDE_STEPS", "GPT_STEPS", "DOCUMENTS", "ARTICLES"), "1")
+    settings["UNIT_TOKENS"] = "8"
     command = (SCRIPT, "small", folder, LABELLED, held_out, raw)
 
     broken = run(*command, env={**settings, "SYSTEMS": "absent"})
