@@ -11,6 +11,7 @@ from sctg.models.int8.tiles import PANEL_WIDTH, TILE_ROWS, kernel, multiply_tile
 # Compiled code may assume that no number is infinite.
 HIDDEN = np.float32(-1e30)
 _ONE, _LOG2_E, _EXP_LIMIT = np.float32(1), np.float32(np.log2(np.e)), np.float32(80)
+_FIXED_POINT = np.float32(2**30)  # A sum of integers can be vectorised without changing its value.
 _POWER_OF_TWO = tuple(np.polyfit(np.linspace(0, 1), 2 ** np.linspace(0, 1), 4).astype(np.float32))
 
 
@@ -38,6 +39,7 @@ def add_and_normalise(stream: Floats, update: Floats, weight: Floats, epsilon: f
         squares = np.float32(0)
         for column in range(width):
             stream[row, column] += update[row, column]
+        for column in range(width):
             squares += stream[row, column] * stream[row, column]
         scale = np.float32(1 / np.sqrt(squares / width + epsilon))
         for column in range(width):
@@ -68,14 +70,14 @@ def rotate(vectors: Floats, heads: int, cosines: Floats, sines: Floats) -> None:
 @kernel()
 def _weigh(scores: Floats, bias: Floats) -> Any:
     """Softmax in place, except that the sum is returned and not divided by."""
-    highest, total = HIDDEN, np.float32(0)
+    highest, total = HIDDEN, np.int64(0)
     for slot in range(len(bias)):
         scores[slot] += bias[slot]
         highest = max(highest, scores[slot])
     for slot in range(len(bias)):
         scores[slot] = _exp(scores[slot] - highest) if bias[slot] == 0 else np.float32(0)
-        total += scores[slot]
-    return total
+        total += np.int32(scores[slot] * _FIXED_POINT)
+    return np.float32(total) / _FIXED_POINT
 
 
 @kernel()

@@ -25,7 +25,8 @@ _FLOATS, _INTEGERS = (ir.VectorType(kind, _LANES) for kind in (ir.FloatType(), _
 
 
 def kernel(parallel: bool = False) -> Callable[[Callable[..., Any]], Any]:
-    compiled = partial(numba.njit, parallel=parallel, fastmath=True, error_model="numpy")
+    # No licence to reorder or fuse: code fresh from the compiler would then round otherwise than code from the cache.
+    compiled = partial(numba.njit, parallel=parallel, fastmath={"nnan", "ninf", "nsz"}, error_model="numpy")
 
     def decorate(function: Callable[..., Any]) -> Any:
         try:
