@@ -25,6 +25,7 @@ from sctg.core.streams import WHOLE, BadRecord, Reader, RecordStream, Shard, sto
 
 EXIT_FAILURE = 1
 EXIT_SKIPPED = 3
+EXIT_HELD = 4
 
 
 def program_name() -> str:
@@ -107,6 +108,7 @@ class Job:
     shard: Shard = WHOLE
     resume: bool = False
     skipped: int = field(default=0, init=False)
+    held: int = field(default=0, init=False)
 
     def __post_init__(self) -> None:
         if self.resume and self.output_path == STDIN:
@@ -157,12 +159,15 @@ class Job:
         for output in (self.output, self._rejects, *self._side_outputs):
             if output:
                 output.close()
-        if self.skipped:
-            click.get_current_context().exit(EXIT_SKIPPED)
+        if self.held or self.skipped:
+            click.get_current_context().exit(EXIT_HELD if self.held else EXIT_SKIPPED)
 
     def _on_bad(self, bad: BadRecord) -> None:
         if self._rejects:
             self._rejects.write(bad.as_record())
+        if bad.held is not None:
+            say(bad)
+            self.held += 1
         if bad.dropped:
             return
         if not self.skip:

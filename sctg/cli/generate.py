@@ -1,30 +1,29 @@
 """sctg-generate"""
 
-from typing import TYPE_CHECKING, Any
+from dataclasses import fields
+from typing import Any
 
 import click
 
 from sctg.cli import options
-from sctg.cli.base import Job, say
-from sctg.cli.server_options import endpoint_of, server_flags, take_server_flags
+from sctg.cli.base import Job
+from sctg.cli.generate_authors import Authors
+from sctg.cli.server_options import server_flags, take_server_flags
 from sctg.core.errors import RecordError
 from sctg.core.schema import Schema
-from sctg.generation.backend import Backend
+from sctg.generation.grounded.plain import load_templates
 from sctg.generation.plans import generation_stage
+from sctg.generation.scheduler import write_in_order
 from sctg.generation.settings import (
     DEFAULT_BATCH_SIZE,
     DEFAULT_CANDIDATES,
     DEFAULT_GUIDE_WEIGHT,
     MAX_TOKENS,
     Wishes,
-    settle,
 )
 from sctg.instructions.document import ALL_MODES, DEFAULT_CONTEXT, LAYOUTS
-from sctg.models.catalog import default_folder, find_folder, require_default, require_folder
+from sctg.models.catalog import find_folder, require_folder
 from sctg.models.folder import ModelFolder
-
-if TYPE_CHECKING:
-    from sctg.labeling.labeler import Labeler
 
 _FROM_SCHEMA = "from the schema"
 
@@ -45,12 +44,6 @@ def _check_plan(plan: list[str] | None, schema: Schema) -> None:
         raise click.BadParameter(str(error), param_hint="--plan") from None
 
 
-def _labeler(folder: ModelFolder, device: str) -> "Labeler":
-    from sctg.labeling.labeler import Labeler
-
-    return Labeler(folder, device)
-
-
 @options.command(
     "generate",
     example="""echo '{"title": "Orley mill shuts after a century"}' |
@@ -59,10 +52,18 @@ def _labeler(folder: ModelFolder, device: str) -> "Labeler":
 @click.option(
     "--model",
     metavar="NAME|DIR",
-    show_default="the schema's own",
+    show_default="the schema's own; SmolLM2 for facts, or for another schema",
     help="A shipped or trained generator, or any instruction-tuned hub model, which writes zero-shot.",
 )
 @click.option("--plan", metavar="A,B,C", callback=_role_list, help="The roles to write, for every record.")
+@click.option("--planner", metavar="NAME|DIR", show_default="the schema's own", help="Plans for a record with no plan.")
+@click.option(
+    "--ground",
+    type=click.Choice(["facts", "text"]),
+    default="facts",
+    help='Keep to a record\'s "facts" if it has any, or retell its own labelled "units".',
+)
+@click.option("--templates", metavar="FILE", help="A TOML file of a sentence for each type of fact, to fall back on.")
 @click.option(
     "--mode",
     type=click.Choice(ALL_MODES),
@@ -150,60 +151,38 @@ def command(
     model: str | None,
     plan: list[str] | None,
     schema_name: str | None,
-    ranker: str | None,
-    guide: str | None,
-    device: str,
-    precision: str,
-    batch_size: int,
+    templates: str | None,
     **flags: Any,
 ) -> None:
-    """Write a new document from each record's title, one sentence for each planned role.
+    """Write a document for each record: from its facts, or else from its title and a plan.
 
-    The text is invented. The model sees the headline and not the article, so it makes up names, numbers
-    and quotations, and makes false claims about real people. Do not publish it as fact.
+    From "facts", or with --ground text, every number, date, name and quotation is in the record, and a
+    sentence that fails falls back on a plain one. A person still has to read the draft.
 
-    The plan is --plan, else the record's "plan", else the roles of its "units". Adds "generated".
+    From a title, the text is invented. The model sees the headline and not the article, so it makes up names,
+    numbers and quotations, and makes false claims about real people. Do not publish it as fact.
+
+    The plan is --plan, else the record's "plan", else the roles of its "units", else the planner's. Adds "generated".
     """
     options.refuse_inline_definitions(flags["layout"], flags["definitions"])
-    server = take_server_flags(flags)
+    server, guide = take_server_flags(flags), flags["guide"]
     if guide and (server or (flags["beams"] or 1) > 1):
         raise click.UsageError("--guide chooses token by token, and cannot go with --endpoint or --beams")
     if guide and all(flags[name] is None for name in ("temperature", "top_p", "top_k")):
         flags["temperature"] = 0.0
-    steering = None if guide is None else require_folder(guide, "labeler")
+    wordings = load_templates(templates) if templates else {}
     given = options.given_schema(schema_name)
     generator = None if model is None else find_folder(model) or model
-    labeler = None if ranker is None else require_folder(ranker, "labeler")
     if isinstance(generator, ModelFolder):
         generator.require("generator")
         given = given or generator.schema
-    first = job.first_to_do(generation_stage(plan, job.fields))
+    elif flags["planner"]:
+        given = given or require_folder(flags["planner"], "planner").schema
+    first = job.first_to_do(generation_stage(plan, job.fields, flags["ground"]))
     if first is None:
         return
     schema = options.schema_for_run(given, first)
     _check_plan(plan, schema)
-    generator = generator or require_default("generator", schema)
-    if labeler := labeler or default_folder("labeler", schema):
-        labeler.require("labeler", schema)
-    if steering:
-        steering.require("labeler", schema)
-        if not steering.settings.get("spans"):
-            say(
-                f"warning: {steering.name} has not learned to read unfinished sentences; see sctg-train labeler --spans"
-            )
-    settings = settle(Wishes(**flags), generator, schema, can_rank=labeler is not None)
-
-    from sctg.generation.writer import Writer
-
-    backend: Backend
-    if server:
-        from sctg.generation.server.backend import connect
-
-        backend = connect(generator, settings, endpoint_of(server, model or settings.model))
-    else:
-        from sctg.generation.loading import load_backend
-
-        backend = load_backend(generator, settings, device, batch_size, precision)
-    picker = _labeler(labeler, device) if labeler and settings.candidates > 1 else None
-    writer = Writer(backend, settings, picker, _labeler(steering, device) if steering else None)
-    job.write(job.records.settle(writer.outcomes(job.records, plan, job.fields)))
+    wishes = Wishes(**{field.name: flags.pop(field.name) for field in fields(Wishes)})
+    authors = Authors(schema, wishes, model, generator, server, templates=wordings, **flags)
+    job.write(job.records.settle(write_in_order(job.records, authors, plan, job.fields)))

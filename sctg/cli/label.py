@@ -1,11 +1,18 @@
 """sctg-label"""
 
+from typing import Any
+
 import click
 
 from sctg.cli import options
-from sctg.cli.base import Job
-from sctg.labeling.records import label_outcomes, labeling_stage
-from sctg.models.catalog import require_default, require_folder
+from sctg.cli.base import Job, say
+from sctg.cli.server_options import ask_server, server_flags, take_server_flags
+from sctg.core.schema import built_in_names, load_schema
+from sctg.labeling.asked import AskedLabeler
+from sctg.labeling.loading import default_labeler, find_labeler, load_labeler
+from sctg.labeling.records import RoleModel, label_outcomes, labeling_stage
+from sctg.labeling.rules import RULES
+from sctg.models.folder import ModelFolder
 
 
 @options.command(
@@ -13,13 +20,19 @@ from sctg.models.catalog import require_default, require_folder
     example="""echo '{"title": "Mill shuts", "text": "Orley mill shut on Monday. It opened in 1911."}' |
   sctg-segment | sctg-label""",
 )
-@click.option("--model", metavar="NAME|DIR", show_default="the schema's own", help="A shipped or trained labeller.")
+@click.option(
+    "--model",
+    metavar="NAME|DIR",
+    show_default="the schema's own, else zero-shot",
+    help="A shipped or trained labeller; rules, for the schema's verbs; or an instruction-tuned model, zero-shot.",
+)
 @options.schema
 @click.option("--relabel", is_flag=True, help='Label every unit, and keep a role that is replaced in "gold".')
 @options.device
-@options.precision("Of the encoder. auto is int8 for BERT and DistilBERT on a processor, and bf16 on CUDA.", "int8")
+@options.precision("Of the encoder. auto is int8 for BERT and its kin on a processor, and bf16 on CUDA.", "int8")
 @click.option("--batch-size", type=options.POSITIVE, metavar="N", default=32, help="Units encoded at once.")
 @options.seed("Has no effect: labelling draws no random numbers.")
+@server_flags("Label zero-shot")
 @options.batch_job
 def command(
     job: Job,
@@ -30,21 +43,30 @@ def command(
     precision: str,
     batch_size: int,
     seed: int,
+    **flags: Any,
 ) -> None:
     """Give each unit its discourse role.
 
     Adds "role" and "confidence" to each of "units" and "generated.units" that has no role, reading it
     with its title and its neighbours. The role "none" marks bylines and page debris.
     """
+    server = take_server_flags(flags)
+    if server and (model or server["served_name"]) in (None, RULES):
+        raise click.UsageError("--endpoint needs --model, the name of a chat model there")
     given = options.given_schema(schema_name)
-    folder = None if model is None else require_folder(model, "labeler")
+    chosen = None if model is None or server else find_labeler(model)
     first = job.first_to_do(labeling_stage(relabel))
     if first is None:
         return
-    folder = folder or require_default("labeler", options.schema_for_run(given, first))
-    folder.require("labeler", given)
-
-    from sctg.labeling.labeler import Labeler
-
-    labeler = Labeler(folder, device, batch_size, precision)
+    if chosen == RULES and given is None and first.get("schema") is None:
+        given = next(schema for schema in map(load_schema, built_in_names()) if schema.has_verbs)
+    schema = given or (chosen.schema if isinstance(chosen, ModelFolder) else options.schema_for_run(None, first))
+    labeler: RoleModel
+    if server:
+        name = model or server["served_name"]
+        labeler = AskedLabeler(name, schema, ask_server(server, name, schema), batch_size)
+    else:
+        labeler = load_labeler(chosen or default_labeler(schema), schema, device, batch_size, precision)
     job.write(job.records.settle(label_outcomes(job.records, labeler, relabel, job.fields)))
+    if isinstance(labeler, AskedLabeler) and labeler.unreadable:
+        say(f'warning: {labeler.unreadable} replies named no role; their units have "none" and confidence 0')

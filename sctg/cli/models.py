@@ -10,7 +10,9 @@ from sctg.models.catalog import describe, require_folder, shipped_models
 
 
 @options.command("models", example="sctg-models")
-@click.option("--download", is_flag=True, help="Fetch every shipped model's base, so that no network is needed later.")
+@click.option(
+    "--download", is_flag=True, help="Fetch every hub model that a default needs, so that no network is needed later."
+)
 @click.option(
     "--export",
     type=(str, click.Path(file_okay=False, path_type=Path)),
@@ -29,8 +31,8 @@ def command(download: bool, export: tuple[str, Path] | None, output: str) -> Non
     if download or export:
         from sctg.models import transfer
 
-        for folder in folders if download else ():
-            transfer.download(folder)
+        if download:
+            transfer.download(folders)
         if export and exported:
             folders = [transfer.export(exported, export[1])]
     listing = Output(output)

@@ -172,9 +172,11 @@ def schema_for_run(given: Schema | None, first: Record | None) -> Schema:
     name = (first or {}).get("schema")
     if not isinstance(name, str):
         return load_schema(DEFAULT_SCHEMA)
-    if name not in built_in_names():
-        raise SchemaError(f"the first record's schema {name!r} is not built in; give its file with --schema")
-    return load_schema(name)
+    if name in built_in_names():
+        return load_schema(name)
+    if re.fullmatch(r"[\w -]{1,100}", name) and Path(f"{name}.toml").is_file():
+        return load_schema(f"{name}.toml")
+    raise SchemaError(f"the first record's schema {name!r} is not built in; give its file with --schema")
 
 
 def refuse_inline_definitions(layout: str | None, definitions: bool) -> None:

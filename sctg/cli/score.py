@@ -25,7 +25,7 @@ _STRUCTURE = ("accuracy", "divergence")
 def _model_free(maker: MetricMaker) -> Iterator[Metric]:
     for name in MODEL_FREE:
         try:
-            yield maker.make(name)
+            yield maker.make(name, asked=False)
         except SchemaError:
             if maker.schema_name or maker.reference:
                 raise
@@ -121,7 +121,8 @@ def command(
 
     accuracy is the share of generated units whose labelled role is the planned one, and divergence how far the
     roles at each position are from the reference's. bleu and rouge compare with the record's own text. labels
-    compares "role" with "gold", and order compares "facts" with "orders".
+    compares "role" with "gold", and order compares "facts" with "orders". ingredients is the share of a recipe's
+    that its steps use, and grounding the share of drafts in which sctg-check finds nothing.
 
     Each score has a 95% interval and a signature. Several files are several systems, each tested against the
     first. It needs the whole input before it writes.
@@ -176,15 +177,14 @@ def command(
         return
 
     systems = group_files(files, system_names, job.fields)
-    rows = human_systems(files[0][1], model, maker.device, seed, job.fields) if human else []
+    rows = human_systems(files[0][1], model, maker, seed) if human else []
     if len(systems) == 1 and not (rows or system_names):
         systems = [replace(systems[0], name="")]
     systems = [replace(one, name="generated") if one.name == STDIN else one for one in systems]
     lines: list[Record] = []
     for metric in [*metrics, *([Ratings()] if ratings else [])]:
-        scored = [
-            Scored(metric, one, seed, job.fields) for one in systems + (rows if metric.name in _STRUCTURE else [])
-        ]
+        beside = rows if metric.name in _STRUCTURE else rows[:1] if metric.name == "ingredients" else []
+        scored = [Scored(metric, one, seed, job.fields) for one in systems + beside]
         lines += [line for one in scored for line in one.lines(baseline=scored[0])]
         if correlate and metric.name != "ratings":
             lines += [line for one in scored[: len(systems)] for line in correlations(one, correlate, seed)]

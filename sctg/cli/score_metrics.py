@@ -3,24 +3,22 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from sctg.cli import options
 from sctg.cli.base import Job
-from sctg.cli.server_options import endpoint_of
+from sctg.cli.server_options import ask_server
 from sctg.core.errors import SctgError
 from sctg.core.records import Record
 from sctg.core.schema import Schema
+from sctg.generation.asking import Ask, ask
 from sctg.generation.settings import Wishes, settle
 from sctg.models.catalog import find_folder
 from sctg.scoring.metric import Metric
 
-if TYPE_CHECKING:
-    from sctg.scoring.rating import Ask
-
-MODEL_FREE = ("accuracy", "divergence", "bleu", "rouge", "repetition", "labels", "order")
+MODEL_FREE = ("accuracy", "divergence", "bleu", "rouge", "repetition", "labels", "order", "ingredients", "grounding")
 RATED = ("fluency", "coherence")
 NAMES = (*MODEL_FREE, "perplexity", *RATED)
 
@@ -84,9 +82,10 @@ class MetricMaker:
     def schema(self) -> Schema:
         return options.schema_for_run(options.given_schema(self.schema_name), self.first)
 
-    def make(self, name: str) -> Metric:
+    def make(self, name: str, asked: bool = True) -> Metric:
         from sctg.scoring.accuracy import Accuracy, Labels
         from sctg.scoring.divergence import Divergence
+        from sctg.scoring.grounding import Grounding, Ingredients
         from sctg.scoring.order import Order
         from sctg.scoring.overlap import Bleu, Repetition, Rouge
         from sctg.scoring.rating import Rating
@@ -99,6 +98,8 @@ class MetricMaker:
             "repetition": Repetition,
             "labels": Labels,
             "order": Order,
+            "ingredients": lambda: Ingredients(self.job.fields),
+            "grounding": lambda: Grounding(self.job.fields, asked),
             "perplexity": self._perplexity,
             **dict.fromkeys(RATED, lambda: Rating(name, self.schema, str(self.rater), self._ask)),
         }
@@ -120,16 +121,11 @@ class MetricMaker:
         return Perplexity(find_folder(self.perplexity_model) or self.perplexity_model, self.device, self.batch_size)
 
     @cached_property
-    def _ask(self) -> "Ask":
-        from sctg.generation.asking import ask
-
+    def _ask(self) -> Ask:
         rater = str(self.rater)
-        wishes = Wishes(temperature=0, context=self.context or (4096 if self.server else None))
-        settings = settle(wishes, rater, self.schema, can_rank=False)
         if self.server:
-            from sctg.generation.server.backend import connect
-
-            return partial(ask, connect(rater, settings, endpoint_of(self.server, rater)))
+            return ask_server(self.server, rater, self.schema, self.context)
         from sctg.generation.loading import load_backend
 
+        settings = settle(Wishes(temperature=0, context=self.context), rater, self.schema, can_rank=False)
         return partial(ask, load_backend(rater, settings, self.device, self.batch_size))

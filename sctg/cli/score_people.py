@@ -7,11 +7,12 @@ import click
 
 from sctg.cli import options
 from sctg.cli.base import Job, say
+from sctg.cli.score_metrics import MetricMaker
 from sctg.core.errors import RecordError, SctgError
-from sctg.core.records import Fields, Record
+from sctg.core.records import Record
 from sctg.corpora.table import MakeRecord, read_table
+from sctg.labeling.loading import find_labeler, load_labeler
 from sctg.labeling.records import label
-from sctg.models.catalog import require_folder
 from sctg.scoring.human_rows import as_draft
 from sctg.scoring.systems import System
 
@@ -19,7 +20,7 @@ people_flags = options.stack(
     click.option(
         "--human",
         is_flag=True,
-        help="Add accuracy and divergence for the records' own text, and for the same shuffled.",
+        help="Add accuracy, divergence and ingredients for the records' own text, and for the same shuffled.",
     ),
     click.option(
         "--model",
@@ -34,7 +35,7 @@ people_flags = options.stack(
 )
 
 
-def human_systems(records: Sequence[Record], model: str | None, device: str, seed: int, fields: Fields) -> list[System]:
+def human_systems(records: Sequence[Record], model: str | None, maker: MetricMaker, seed: int) -> list[System]:
     try:
         drafts = {"human": list(map(as_draft, records)), "shuffled": [as_draft(record, seed) for record in records]}
     except RecordError as error:
@@ -43,15 +44,16 @@ def human_systems(records: Sequence[Record], model: str | None, device: str, see
     judges = {str(part["labeler"]) for part in parts if part.get("labeler")}
     if model is None and len(judges) != 1:
         raise SctgError("the records do not name one labeller of their generated text; give --model")
-    folder = require_folder(model or min(judges), "labeler")
-    if judges - {folder.name}:
-        raise SctgError(f"the generated text was labelled by {min(judges - {folder.name})}, not by {folder.name}")
-    if any(record.get("labeler") == folder.name for record in records):
-        say(f"warning: {folder.name} also gave the human text its roles, so it will agree with them")
-
-    from sctg.labeling.labeler import Labeler
-
-    labeler = Labeler(folder, device)
+    chosen = find_labeler(model or min(judges))
+    judge = chosen if isinstance(chosen, str) else chosen.name
+    if judges - {judge}:
+        raise SctgError(f"the generated text was labelled by {min(judges - {judge})}, not by {judge}")
+    if any(record.get("labeler") == judge for record in records):
+        say(f"warning: {judge} also gave the human text its roles, so it will agree with them")
+    labeler, fields = (
+        load_labeler(chosen, maker.schema if isinstance(chosen, str) else None, maker.device),
+        maker.job.fields,
+    )
     return [System(name, [list(label(unlabelled, labeler, fields=fields))]) for name, unlabelled in drafts.items()]
 
 

@@ -8,9 +8,14 @@ from sctg.cli.base import Job
 
 @options.command("segment", example="""echo '{"text": "Dr. Vey resigned. She gave no reason."}' | sctg-segment""")
 @options.unit("What to split into.")
-@click.option("--lines", is_flag=True, help="End a unit at every line break too.")
+@click.option(
+    "--lines/--no-lines",
+    default=None,
+    show_default='on for a record with "ingredients"',
+    help="End a unit at every line break too.",
+)
 @options.filters_records
-def command(job: Job, unit: str, lines: bool) -> None:
+def command(job: Job, unit: str, lines: bool | None) -> None:
     """Split each record's text into sentences or paragraphs.
 
     Adds "units", each with its text, its paragraph's number, and its start and end in characters.

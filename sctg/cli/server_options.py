@@ -1,5 +1,6 @@
 """The flags that send a model's work to a server."""
 
+from functools import partial
 from typing import Any
 
 import click
@@ -7,8 +8,12 @@ from click.core import ParameterSource
 
 from sctg.cli import options
 from sctg.core.errors import EndpointError
+from sctg.core.schema import Schema
+from sctg.generation.asking import Ask, ask
 from sctg.generation.server.endpoint import KEY_VARIABLE, Endpoint, check_url
+from sctg.generation.settings import Wishes, settle
 
+_ASKING_CONTEXT = 4096
 _NEED_A_SERVER = ("served_name", "concurrency", "timeout", "retries")
 
 
@@ -71,3 +76,10 @@ def endpoint_of(taken: dict[str, Any], model: str) -> Endpoint:
     return Endpoint(
         taken["endpoint"], taken["served_name"] or model, taken["concurrency"], taken["timeout"], taken["retries"]
     )
+
+
+def ask_server(taken: dict[str, Any], model: str, schema: Schema, context: int | None = None) -> Ask:
+    from sctg.generation.server.backend import connect
+
+    settings = settle(Wishes(temperature=0, context=context or _ASKING_CONTEXT), model, schema, can_rank=False)
+    return partial(ask, connect(model, settings, endpoint_of(taken, model)))

@@ -2,7 +2,7 @@
 
 import click
 
-from sctg.cli import options, train_generator, train_labeler, train_orderer
+from sctg.cli import options, train_generator, train_labeler, train_orderer, train_planner
 from sctg.cli.training_options import training_example
 
 
@@ -17,4 +17,5 @@ def command() -> None:
 
 command.add_command(train_labeler.command)
 command.add_command(train_generator.command)
+command.add_command(train_planner.command)
 command.add_command(train_orderer.command)

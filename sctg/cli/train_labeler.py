@@ -28,6 +28,19 @@ DEFAULTS = Defaults(
 @click.option(
     "--spans", is_flag=True, help="Learn from parts of units too, with no neighbours: for sctg-generate --guide."
 )
+@click.option(
+    "--window",
+    type=click.IntRange(min=64),
+    metavar="N",
+    help="Let the encoder read N tokens of a document at once, and not one unit. It suits --tune lora.",
+)
+@click.option(
+    "--depth",
+    type=options.POSITIVE,
+    metavar="N",
+    show_default="all",
+    help="Keep only the encoder's first N layers, for a faster labeller.",
+)
 @click.option("--readers", type=options.POSITIVE, metavar="N", default=4, help="Small networks that vote in the head.")
 @click.option(
     "--head-learning-rate",
@@ -37,17 +50,21 @@ DEFAULTS = Defaults(
     help="The head's rate, when the encoder learns too.",
 )
 @options.reads_records
-def command(job: Job, neighbours: bool, spans: bool, readers: int, head_learning_rate: float, **flags: Any) -> None:
+def command(
+    job: Job, neighbours: bool, spans: bool, window: int | None, readers: int, head_learning_rate: float, **flags: Any
+) -> None:
     """Train a labeller on records whose units have roles.
 
     It reads the whole input into memory, and reports the loss on stdout, one JSON line at a time.
     """
+    if window and (spans or not neighbours):
+        raise click.UsageError("--window reads neighbours, and cannot go with --no-neighbours or --spans")
     run = TrainingRun(job, DEFAULTS, flags)
     documents, validation = run.read(lambda record: read_labelled(record, run.schema, job.fields))
 
     from sctg.labeling.training import HeadSettings, train_labeler
 
-    head = HeadSettings(neighbours, readers, head_learning_rate, spans)
+    head = HeadSettings(neighbours, readers, head_learning_rate, spans, window or 0)
     train_labeler(
         documents,
         validation,

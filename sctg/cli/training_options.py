@@ -115,7 +115,7 @@ class TrainingRun:
         if int(os.environ.get("WORLD_SIZE", "1")) > 1 and STDIN in (*(job.files or [STDIN]), self._validation):
             raise click.UsageError("several processes cannot share stdin; name the input files")
         self.base, self.device, self.precision = flags["base"], flags["device"], flags["precision"]
-        self.tuning = Tuning(flags["tune"], flags["lora_rank"], flags["lora_layers"] or 0)
+        self.tuning = Tuning(flags["tune"], flags["lora_rank"], flags["lora_layers"] or 0, flags.get("depth") or 0)
         self.schedule = Schedule(
             learning_rate=flags["learning_rate"] or defaults.rates[flags["tune"]],
             decay=flags["schedule"] == "decay",

@@ -13,6 +13,14 @@ class Dropped(RecordError):
     """A record is sound, but a filter leaves it out."""
 
 
+class Held(Dropped):
+    """A check holds a record back. `record` has what was found."""
+
+    def __init__(self, reason: str, record: dict[str, object]) -> None:
+        super().__init__(reason)
+        self.record = record
+
+
 class SchemaError(SctgError):
     """A schema is missing or malformed."""
 

@@ -3,7 +3,8 @@
 import re
 import tomllib
 from collections.abc import Callable, Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,29 @@ class Role:
     id: str
     label: str
     definition: str
+    verbs: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Rules:
+    """How the roles' verbs label a unit.
+
+    `nouns` and `adjectives` are verbs that are as often those. One that is `first_only` is nearly always a noun,
+    unless it opens an order. No verb counts inside one of the `idioms`.
+    """
+
+    decides: str | None = None
+    otherwise: str | None = None
+    nouns: tuple[str, ...] = ()
+    adjectives: tuple[str, ...] = ()
+    first_only: tuple[str, ...] = ()
+    idioms: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Template:
+    name: str
+    plan: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -43,6 +67,12 @@ class Schema:
     document: str
     roles: tuple[Role, ...]
     decoding: Decoding = Decoding()
+    rules: Rules = Rules()
+    templates: tuple[Template, ...] = ()
+
+    @property
+    def has_verbs(self) -> bool:
+        return any(role.verbs for role in self.roles)
 
     @property
     def role_ids(self) -> list[str]:
@@ -64,7 +94,8 @@ class Schema:
             raise RecordError(f"its schema is {name!r}, but this run uses {self.name!r}")
 
     def as_table(self) -> dict[str, Any]:
-        return {**asdict(self), "roles": [asdict(role) for role in self.roles]}
+        templates = {template.name: list(template.plan) for template in self.templates}
+        return {**asdict(self), "roles": [asdict(role) for role in self.roles], "templates": templates}
 
 
 def built_in_names() -> list[str]:
@@ -88,22 +119,74 @@ def load_schema(name_or_path: str = DEFAULT_SCHEMA) -> Schema:
 
 
 def schema_from_table(table: dict[str, Any], source: str) -> Schema:
+    _refuse_misspelled(table, Schema, source)
     name, document = _text(table, "name", source), _text(table, "document", source)
-    entries = table.get("roles")
+    roles = _roles(table.get("roles"), source)
+    ids = [role.id for role in roles]
+    decoding, rules = _decoding(table.get("decoding", {}), source), _rules(table.get("rules", {}), ids, source)
+    return Schema(name, document, roles, decoding, rules, _templates(table.get("templates", {}), ids, source))
+
+
+def _refuse_misspelled(table: dict[str, Any], shape: type, place: str) -> None:
+    """Other keys are the user's own notes. TOML files a key under the table above it, which is easy to miss."""
+    known = [field.name for field in fields(shape)]
+    for key in sorted(table.keys() - known):
+        if near := get_close_matches(key.lower(), known, 1, 0.8):
+            raise SchemaError(f'{place}: has "{key}"; did you mean "{near[0]}"?')
+        if key in ("templates", "rules", "decoding", "document"):
+            raise SchemaError(f'{place}: has "{key}", which belongs at the top of the file')
+
+
+def _roles(entries: object, source: str) -> tuple[Role, ...]:
     if not entries or not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise SchemaError(f"{source}: needs at least one [[roles]] table")
     roles: list[Role] = []
     for number, entry in enumerate(entries, 1):
-        place = f"{source}: role {number}"
-        role = Role(*(_text(entry, key, place) for key in ("id", "label", "definition")))
+        place = f"{source}: role {number}" + (f" ({entry['id']})" if isinstance(entry.get("id"), str) else "")
+        place = " ".join(place.splitlines())
+        _refuse_misspelled(entry, Role, place)
+        role_id, label, definition = (_text(entry, key, place) for key in ("id", "label", "definition"))
+        role = Role(role_id, label, definition, _word_list(entry, "verbs", place))
         if role.id == NO_ROLE or re.search(r"[,\s]", role.id):
             raise SchemaError(f'{place}: the id may not be "{NO_ROLE}", or hold a comma or a space')
         if re.search(r"[\[\]]", role.label):
             raise SchemaError(f"{place}: the label may not hold square brackets")
-        if any(role.id == other.id or role.label == other.label for other in roles):
-            raise SchemaError(f"{place}: repeats the id or the label of an earlier role")
+        for other in roles:
+            if role.id == other.id or role.label == other.label:
+                raise SchemaError(f"{place}: repeats the id or the label of an earlier role")
+            if shared := set(role.verbs) & set(other.verbs):
+                raise SchemaError(f'{place}: the verb "{min(shared)}" is listed for {other.id} too')
         roles.append(role)
-    return Schema(name, document, tuple(roles), _decoding(table.get("decoding", {}), source))
+    return tuple(roles)
+
+
+def _word_list(table: dict[str, Any], key: str, place: str) -> tuple[str, ...]:
+    words = table.get(key, [])
+    if not isinstance(words, list | tuple) or not all(isinstance(w, str) and w.strip()[:1].isalpha() for w in words):
+        raise SchemaError(f'{place}: "{key}" must be a list of words, such as ["stir", "stir in"]')
+    return tuple(" ".join(word.lower().split()) for word in words)
+
+
+def _rules(table: object, ids: list[str], source: str) -> Rules:
+    known = [field.name for field in fields(Rules)]
+    if not isinstance(table, dict) or table.keys() - known:
+        raise SchemaError(f"{source}: [rules] is a table that takes only {', '.join(known)}")
+    for key in ("decides", "otherwise"):
+        if table.get(key) not in (None, *ids):
+            raise SchemaError(f"{source}: rules.{key} is {table[key]!r}, which is none of {', '.join(ids)}")
+    lists = (_word_list(table, key, f"{source}: [rules]") for key in known[2:])
+    return Rules(table.get("decides"), table.get("otherwise"), *lists)
+
+
+def _templates(table: object, ids: list[str], source: str) -> tuple[Template, ...]:
+    if not isinstance(table, dict):
+        raise SchemaError(f'{source}: [templates] is a table of plans, such as: brief = ["{ids[0]}"]')
+    for name, plan in table.items():
+        if not isinstance(plan, list) or not plan:
+            raise SchemaError(f'{source}: templates.{name} must be a list of role ids, such as ["{ids[0]}"]')
+        if wrong := [role for role in plan if role not in ids]:
+            raise SchemaError(f"{source}: templates.{name} has {wrong[0]!r}, which is none of {', '.join(ids)}")
+    return tuple(Template(name, tuple(plan)) for name, plan in table.items())
 
 
 def _text(table: dict[str, Any], key: str, place: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from sctg.core.errors import Dropped, RecordError, SctgError
+from sctg.core.errors import Dropped, Held, RecordError, SctgError
 from sctg.core.jsonl import decode_record, encode_record
 from sctg.core.lines import STDIN, Line, Pause, read_lines
 from sctg.core.records import Record
@@ -23,6 +23,7 @@ class BadRecord:
     record_id: object
     reason: str
     dropped: bool = False
+    held: Record | None = None
 
     def __str__(self) -> str:
         place = f"line {self.line.number}"
@@ -38,6 +39,7 @@ class BadRecord:
             "id": self.record_id,
             "reason": self.reason,
             "raw": self.line.content.decode("utf-8", "surrogateescape"),
+            **({} if self.held is None else {"record": self.held}),
         }
 
 
@@ -118,7 +120,8 @@ class RecordStream:
         for outcome in outcomes:
             line, record_id = self._unsettled.popleft()
             if isinstance(outcome, RecordError):
-                self._on_bad(BadRecord(line, record_id, str(outcome), isinstance(outcome, Dropped)))
+                held = outcome.record if isinstance(outcome, Held) else None
+                self._on_bad(BadRecord(line, record_id, str(outcome), isinstance(outcome, Dropped), held))
             else:
                 yield outcome
 

@@ -1,11 +1,14 @@
 """Short answers from any back end, about texts that may not fit its context."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from sctg.core.errors import ModelError, RecordError
 from sctg.core.schema import Decoding
 from sctg.generation.backend import Backend, Request
+
+# Each prompt is a head, a text that may be cut short, and a tail. The answer is each reply, and whether it was cut.
+Ask = Callable[[Sequence[tuple[str, str, str]]], list[tuple[str, bool]]]
 
 _REPLY_TOKENS = 16
 
@@ -24,7 +27,7 @@ def ask(backend: Backend, prompts: Sequence[tuple[str, str, str]]) -> list[tuple
     def collect() -> None:
         for number, answer in backend.collect().items():
             if isinstance(answer, RecordError):
-                raise ModelError(f"the rater refused text {number + 1}: {answer}")
+                raise ModelError(f"the model refused text {number + 1}: {answer}")
             replies[number] = answer[0]
             backend.release(number)
 

@@ -117,6 +117,5 @@ class CachedBackend(LocalModel):
             spans.append(span)
             drawers += [(document, group) for group in groups]
         logits = self._engine.logits(spans)
-        logits[:, self.never] = -np.inf
         for row, (document, group) in zip(logits, drawers, strict=True):
             self.extend(group, row, document.prompt, document.request)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch.nn.utils.rnn import pad_sequence
 from transformers.modeling_outputs import BaseModelOutput
@@ -65,7 +64,6 @@ class EncoderDecoderBackend(LocalModel):
                 use_cache=True,
             )
             logits, kept = output.logits[:, -1].float().cpu().numpy(), output.cache
-            logits[:, self.never] = -np.inf
             for index, own in zip(active, logits, strict=True):
                 if not candidates[index].done:
                     self.extend([candidates[index]], own, prompts[index], rows[index].request)

@@ -50,6 +50,7 @@ class LocalModel:
     ) -> None:
         """Draw a token for each of the candidates, which have the same tokens so far."""
         written = group[0].ids
+        logits[self.never] = -np.inf
         logits[self.repeating_words(prompt + written)] -= request.decoding.phrase_penalty
         if not written:
             logits[self.never_first] = -np.inf

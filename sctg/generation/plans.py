@@ -2,16 +2,20 @@
 
 from collections.abc import Sequence
 
-from sctg.core.errors import RecordError
 from sctg.core.records import Fields, Record, roles_of, strings_at, units_of
 from sctg.core.resuming import Stage, without
 from sctg.core.schema import NO_ROLE
+from sctg.grounding.statements import statements_of
 
 
-def plan_of(record: Record, given: Sequence[str] | None = None) -> list[tuple[str, object]]:
+def has_facts(record: Record) -> bool:
+    """An empty list counts, unless the record has a plan or units: a catalogue's bare row must not be made up."""
+    is_planned = record.get("plan") is not None or record.get("units") is not None
+    return record.get("facts") is not None and not (record["facts"] in ([], {}) and is_planned)
+
+
+def plan_of(record: Record, given: Sequence[str] | None = None) -> list[tuple[str, object]] | None:
     """Return each planned role with the paragraph that it falls in: from `given`, else `plan`, else `units`."""
-    if record.get("facts"):
-        raise RecordError('it has "facts", and this version cannot write from facts; remove the key to write freely')
     planned: list[tuple[str, object]]
     if given is not None or record.get("plan") is not None:
         planned = [(role, 0) for role in (strings_at(record, "plan") if given is None else given)]
@@ -19,7 +23,7 @@ def plan_of(record: Record, given: Sequence[str] | None = None) -> list[tuple[st
         units = units_of(record)
         planned = [(role, unit.get("paragraph")) for role, unit in zip(roles_of(units), units, strict=True)]
     else:
-        raise RecordError('no "plan" and no "units"; give --plan, or run sctg-segment and sctg-label first')
+        return None
     return [(role, paragraph) for role, paragraph in planned if role != NO_ROLE]
 
 
@@ -28,13 +32,18 @@ def _steady_part(unit: object) -> object:
     return without(unit, "role", "confidence") if isinstance(unit, dict) and "confidence" in unit else unit
 
 
-def generation_stage(plan: Sequence[str] | None, fields: Fields) -> Stage:
+def generation_stage(plan: Sequence[str] | None, fields: Fields, ground: str = "facts") -> Stage:
     def check(record: Record) -> None:
-        plan_of(record, plan)
-        fields.title(record, required=True)
+        if ground == "text":
+            roles_of(units_of(record))
+        elif has_facts(record):
+            statements_of(record)
+        else:
+            plan_of(record, plan)
+            fields.title(record, required=True)
 
     def source(record: Record) -> Record:
-        bare = without(record, "generated")
+        bare = without(record, "generated", "schema")
         if isinstance(record.get("units"), list):
             bare["units"] = list(map(_steady_part, record["units"]))
         return bare

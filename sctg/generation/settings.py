@@ -11,6 +11,7 @@ DEFAULT_CANDIDATES = 4
 DEFAULT_BATCH_SIZE = 32
 DEFAULT_GUIDE_WEIGHT = 0.5
 MAX_TOKENS = {"sentence": 96, "paragraph": 256}
+_GROUNDED_DECODING = Decoding(temperature=0.5, top_p=0.95)
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,26 @@ def settle(wishes: Wishes, model: ModelFolder | str, schema: Schema, can_rank: b
         context=wishes.context or context,
         seed=wishes.seed,
         guide_weight=wishes.guide_weight,
+    )
+
+
+def settle_grounded(wishes: Wishes, model: ModelFolder | str, schema: Schema, chat: bool) -> Settings:
+    """A local model goes on from worked examples, which it follows better than it does a request in a `chat`."""
+    trained = isinstance(model, ModelFolder)
+    return Settings(
+        model=model.name if isinstance(model, ModelFolder) else model,
+        trained=trained,
+        schema=schema,
+        mode=wishes.mode or "local",
+        layout="paper" if chat and not trained else "inline",
+        definitions=False,
+        unit="sentence",
+        model_unit="sentence",
+        candidates=wishes.candidates or DEFAULT_CANDIDATES,
+        decoding=_decoding(wishes, _GROUNDED_DECODING),
+        max_tokens=wishes.max_tokens or MAX_TOKENS["paragraph"],
+        context=wishes.context or (2 * DEFAULT_CONTEXT if chat else DEFAULT_CONTEXT),
+        seed=wishes.seed,
     )
 
 

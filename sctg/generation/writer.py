@@ -1,29 +1,34 @@
-"""Write many records through one back end, in the order in which they came."""
+"""Write records from their titles, to a plan."""
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from sctg.core.errors import RecordError
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record
-from sctg.core.streams import at_hand, raise_errors
-from sctg.generation.backend import Backend, Request
+from sctg.core.schema import DEFAULT_SCHEMA
+from sctg.core.streams import raise_errors
+from sctg.generation.backend import Backend
 from sctg.generation.choosing import Guide, Ranker
 from sctg.generation.document import DocumentWriter, generated_entry
 from sctg.generation.extraction import Extractor
-from sctg.generation.plans import plan_of
+from sctg.generation.plans import has_facts, plan_of
+from sctg.generation.scheduler import Run, write_in_order
 from sctg.generation.settings import Settings
 from sctg.instructions.document import make_brief
-
-_Run = Generator[Request, list[str], Record]
-
-# Finished records wait behind a long one. This many batches of them bound the memory.
-_BATCHES_AHEAD = 4
+from sctg.planning.plans import Planner, draw_plan
 
 
 class Writer:
+    """The `planner` plans for a record that has no plan and no units."""
+
     def __init__(
-        self, backend: Backend, settings: Settings, ranker: Ranker | None = None, guide: Guide | None = None
+        self,
+        backend: Backend,
+        settings: Settings,
+        ranker: Ranker | None = None,
+        guide: Guide | None = None,
+        planner: Planner | None = None,
     ) -> None:
-        self._backend, self._settings, self._guide = backend, settings, guide
+        self.backend, self._settings, self._guide, self._planner = backend, settings, guide, planner
         self._ranker = ranker if settings.candidates > 1 else None
         self._extractor = Extractor(settings.schema, settings.model_unit, first_line_only=settings.trained)
 
@@ -37,51 +42,23 @@ class Writer:
         self, records: Iterable[Record], plan: Sequence[str] | None = None, fields: Fields = DEFAULT_FIELDS
     ) -> Iterator[Record | RecordError]:
         """Like `generate`, but a bad record yields its error."""
-        source = iter(records)
-        running: dict[int, _Run] = {}
-        finished: dict[int, Record | RecordError] = {}
-        taken = given = 0
+        return write_in_order(records, lambda _: self, plan, fields)
 
-        def advance(number: int, continuations: list[str] | RecordError | None) -> None:
-            run = running[number]
-            try:
-                if isinstance(continuations, RecordError):
-                    raise continuations
-                self._backend.submit(number, next(run) if continuations is None else run.send(continuations))
-            except (StopIteration, RecordError) as end:
-                finished[number] = end.value if isinstance(end, StopIteration) else end
-                del running[number]
-                self._backend.release(number)
-
-        def has_room() -> bool:
-            capacity = self._backend.capacity
-            return len(running) < capacity and taken - given < _BATCHES_AHEAD * capacity
-
-        try:
-            while True:
-                if given in finished:
-                    yield finished.pop(given)
-                    given += 1
-                elif has_room() and (not running or at_hand(source)) and (record := next(source, None)) is not None:
-                    running[taken] = self._write_record(record, plan, fields)
-                    advance(taken, None)
-                    taken += 1
-                elif running:
-                    for number, continuations in self._backend.collect().items():
-                        advance(number, continuations)
-                else:
-                    return
-        finally:
-            for number in running:
-                self._backend.release(number)
-
-    def _write_record(self, record: Record, plan: Sequence[str] | None, fields: Fields) -> _Run:
+    def write(self, record: Record, plan: Sequence[str] | None, fields: Fields) -> Run:
+        if has_facts(record):
+            raise RecordError('it has "facts", which a Writer would not keep to; use a GroundedAuthor')
         settings, planned = self._settings, plan_of(record, plan)
+        if planned is None:
+            if self._planner is None:
+                raise RecordError('no "plan" and no "units", and no planner was given')
+            planned = [(role, 0) for role in draw_plan(record, self._planner, settings.seed, fields=fields)]
         brief = make_brief(record, settings.schema, settings.schema.plan(role for role, _ in planned), fields)
         writer = DocumentWriter(
-            brief, record.get("id"), settings, self._backend, self._extractor, self._ranker, self._guide
+            brief, record.get("id"), settings, self.backend, self._extractor, self._ranker, self._guide
         )
         units = yield from writer.write()
         paragraphs = [paragraph for _, paragraph in planned]
         guided = {"guide": self._guide.name} if self._guide else {}
-        return {**record, "generated": generated_entry(units, paragraphs, settings, self._ranker) | guided}
+        # Later commands need no --schema.
+        named = {} if settings.schema.name == record.get("schema", DEFAULT_SCHEMA) else {"schema": settings.schema.name}
+        return {**record, **named, "generated": generated_entry(units, paragraphs, settings, self._ranker) | guided}

@@ -16,6 +16,14 @@ _MAX_CHARACTERS = 16 * _MAX_TOKENS
 _PROCESSOR_PASS_TOKENS = 512
 
 
+def pool(states: Sequence[torch.Tensor], real: torch.Tensor) -> torch.Tensor:
+    """`states` are an early, a middle and the last layer, each [row, token, feature]."""
+    early, *later = states
+    real = real[:, :, None]
+    means = ((layer * real).sum(1) / real.sum(1) for layer in later)
+    return torch.cat([early.masked_fill(~real, -torch.inf).amax(1), *means], dim=1)
+
+
 class SentenceEncoder(torch.nn.Module):
     """Pools three depths, since the last layer keeps a sentence's topic and drops its tense. Then come the cues."""
 
@@ -26,25 +34,43 @@ class SentenceEncoder(torch.nn.Module):
         self.hidden_size: int = network.config.hidden_size
         self._cue_columns = {cue: column for column, cue in enumerate(cues)}
         # RoBERTa keeps two positions for itself.
-        self._max_tokens = min(_MAX_TOKENS, getattr(network.config, "max_position_embeddings", 10**6) - 2)
+        self.positions: int = getattr(network.config, "max_position_embeddings", 10**6) - 2
+        self.max_tokens = min(_MAX_TOKENS, self.positions)
+
+    @property
+    def device(self) -> torch.device:
+        device: torch.device = next(self.network.parameters()).device
+        return device
 
     def token_ids(self, texts: Sequence[str]) -> list[list[int]]:
         heads = [text[:_MAX_CHARACTERS] for text in texts]
-        encoded = self.tokenizer(heads, truncation=True, max_length=self._max_tokens, split_special_tokens=True)
+        encoded = self.tokenizer(heads, truncation=True, max_length=self.max_tokens, split_special_tokens=True)
         return [ids or [0] for ids in encoded["input_ids"]]
 
-    def forward(self, texts: Sequence[str], batch_size: int = 32) -> torch.Tensor:
+    def documents(self, documents: Sequence[Sequence[str]], batch_size: int = 32) -> list[torch.Tensor]:
+        """Encode documents, each its title and then its units, in shared batches."""
+        texts = [text for document in documents for text in document]
         ids = self.token_ids(texts)
         order = sorted(range(len(ids)), key=lambda index: len(ids[index]))
         pooled = torch.cat([self._pool(rows) for rows in self._batches([ids[index] for index in order], batch_size)])
+        rows = torch.cat([pooled[torch.tensor(order).argsort()], self.cues(texts)], dim=1)
+        return list(torch.split(rows, list(map(len, documents))))
+
+    def cues(self, texts: Sequence[str]) -> torch.Tensor:
         cues = torch.zeros(len(texts), len(self._cue_columns))
         for row, text in enumerate(texts):
             found = cues_of(text[:_MAX_CHARACTERS]) & self._cue_columns.keys()
             cues[row, [self._cue_columns[cue] for cue in found]] = 1.0
-        return torch.cat([pooled[torch.tensor(order).argsort()], cues.to(pooled.device)], dim=1)
+        return cues.to(self.device)
+
+    def states(self, ids: torch.Tensor, mask: torch.Tensor) -> list[torch.Tensor]:
+        with mixed_precision(self.training_precision, self.device):
+            states = self.network(input_ids=ids, attention_mask=mask, output_hidden_states=True).hidden_states
+        depth = len(states) - 1
+        return [states[layer].float() for layer in (depth // 3, 2 * depth // 3, depth)]
 
     def _batches(self, shortest_first: list[list[int]], size: int) -> Iterator[list[list[int]]]:
-        on_processor = next(self.network.parameters()).is_cpu
+        on_processor = self.device.type == "cpu"
         batch: list[list[int]] = []
         for row in shortest_first:
             if len(batch) == size or (on_processor and batch and (len(batch) + 1) * len(row) > _PROCESSOR_PASS_TOKENS):
@@ -54,14 +80,8 @@ class SentenceEncoder(torch.nn.Module):
         yield batch
 
     def _pool(self, rows: list[list[int]]) -> torch.Tensor:
-        device = next(self.network.parameters()).device
         padding = self.tokenizer.pad_token_id or 0
-        ids = pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=padding).to(device)
-        lengths = torch.tensor([len(row) for row in rows], device=device)[:, None]
-        mask = torch.arange(ids.shape[1], device=device) < lengths
-        with mixed_precision(self.training_precision, device):
-            states = self.network(input_ids=ids, attention_mask=mask.long(), output_hidden_states=True).hidden_states
-        depth, real = len(states) - 1, mask[:, :, None]
-        early = states[depth // 3].float().masked_fill(~real, -torch.inf).amax(1)
-        middle, last = ((states[layer].float() * real).sum(1) / lengths for layer in (2 * depth // 3, depth))
-        return torch.cat([early, middle, last], dim=1)
+        ids = pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=padding).to(self.device)
+        lengths = torch.tensor([len(row) for row in rows], device=self.device)[:, None]
+        real = torch.arange(ids.shape[1], device=self.device) < lengths
+        return pool(self.states(ids, real.long()), real)

@@ -45,8 +45,12 @@ class RoleHead(nn.Module):
     mean: torch.Tensor
     spread: torch.Tensor
 
-    def __init__(self, hidden_size: int, cues: int, classes: int, readers: int, neighbours: bool) -> None:
+    def __init__(
+        self, hidden_size: int, cues: int, classes: int, readers: int, neighbours: bool, centred: bool = False
+    ) -> None:
+        """The vectors of one window are all alike, so they have to be `centred` before they are compared."""
         super().__init__()
+        self._centred = centred
         self._hidden_size, self._pooled = hidden_size, POOLS * hidden_size
         features = self._pooled + cues
         self.register_buffer("mean", torch.zeros(features))
@@ -62,13 +66,13 @@ class RoleHead(nn.Module):
         """Row 0 of a document is its title. Return logits as [reader, unit of any document, class]."""
         lengths = [len(document) for document in documents]
         vectors = (torch.cat(list(documents)) - self.mean) / self.spread
-        places = torch.cat([self._places(document) for document in documents])
+        places = torch.cat([self._places(rows) for rows in (vectors.split(lengths) if self._centred else documents)])
         is_unit = torch.cat([torch.arange(length, device=vectors.device) > 0 for length in lengths])
         return torch.stack([reader(vectors, places, lengths)[is_unit] for reader in self.readers])
 
-    def probabilities(self, documents: Sequence[torch.Tensor]) -> torch.Tensor:
+    def probabilities(self, documents: Sequence[torch.Tensor], temperature: float = 1.0) -> torch.Tensor:
         logits: torch.Tensor = self(documents)
-        return logits.softmax(-1).mean(0)
+        return (logits.softmax(-1).mean(0).log() / temperature).softmax(-1)
 
     def _places(self, document: torch.Tensor) -> torch.Tensor:
         """How like the title, the first unit and the unit before each row is, and how far in. All near unit scale."""

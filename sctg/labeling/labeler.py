@@ -10,6 +10,7 @@ from safetensors.torch import load_file
 from sctg.core.text import one_line
 from sctg.labeling.encoder import SentenceEncoder
 from sctg.labeling.head import RoleHead
+from sctg.labeling.window_encoder import WindowEncoder
 from sctg.models.batch_limit import BatchLimit
 from sctg.models.devices import choose_device, choose_precision, set_precision
 from sctg.models.folder import ModelFolder
@@ -17,8 +18,9 @@ from sctg.models.networks import Network, Tokenizer, load_network, loading
 
 HEAD_FILE = "head.safetensors"
 _RANKING_CONTEXT = 32
+_REREAD_CONTEXT = 3
 # Encoders whose labels have been measured in int8.
-_INT8_BY_DEFAULT = ("bert", "distilbert")
+_INT8_BY_DEFAULT = ("bert", "distilbert", "roberta")
 
 
 @dataclass(frozen=True)
@@ -30,23 +32,25 @@ class Shape:
     readers: int
     neighbours: bool
     spans: bool = False
+    window: int = 0
+    temperature: float = 1.0
+    depth: int = 0
 
 
 class LabelerNetwork(torch.nn.Module):
     def __init__(self, network: Network, tokenizer: Tokenizer, shape: Shape) -> None:
         super().__init__()
-        self.encoder = SentenceEncoder(network, tokenizer, shape.cues)
-        self.head = RoleHead(
-            self.encoder.hidden_size, len(shape.cues), len(shape.classes), shape.readers, shape.neighbours
-        )
+        parts = network, tokenizer, shape.cues
+        self.encoder = WindowEncoder(*parts, shape.window) if shape.window else SentenceEncoder(*parts)
+        sizes = self.encoder.hidden_size, len(shape.cues), len(shape.classes), shape.readers
+        self.head = RoleHead(*sizes, shape.neighbours, centred=bool(shape.window))
 
     def count_tokens(self, texts: Sequence[str]) -> int:
         return sum(map(len, self.encoder.token_ids([one_line(text) for text in texts])))
 
     def vectors(self, documents: Sequence[Sequence[str]], batch_size: int = 32) -> list[torch.Tensor]:
-        """Encode documents, each its title and then its units, in shared batches."""
-        rows: torch.Tensor = self.encoder([one_line(text) for texts in documents for text in texts], batch_size)
-        return list(torch.split(rows, [len(texts) for texts in documents]))
+        """Encode documents, each its title and then its units."""
+        return self.encoder.documents([list(map(one_line, texts)) for texts in documents], batch_size)
 
 
 class Labeler:
@@ -66,20 +70,22 @@ class Labeler:
             set_precision(encoder, choose_precision(precision, where))
             self._network.to(where).eval()
         self._limit = BatchLimit(batch_size)
-        self._classes = shape.classes
+        self._classes, self._shape = shape.classes, shape
 
     @torch.inference_mode()
     def predict(self, documents: Sequence[tuple[str, Sequence[str]]]) -> list[list[tuple[str, float]]]:
         """For each title and its units, of which there is at least one, return each unit's role and probability."""
         predictions = []
         for vectors in self._vectors([[title, *texts] for title, texts in documents]):
-            chances, columns = self._network.head.probabilities([vectors]).max(1)
+            chances, columns = self._network.head.probabilities([vectors], self._shape.temperature).max(1)
             predictions.append([(self._classes[c], p) for c, p in zip(columns.tolist(), chances.tolist(), strict=True)])
         return predictions
 
     @torch.inference_mode()
     def fit_alone(self, texts: Sequence[str], role: str) -> list[float]:
         """Return the chance that each text, with no title and no neighbours, has the role."""
+        if self._shape.window:
+            return self._fit_last([["", text] for text in texts], role)
         rows = self._vectors([texts])[0]
         chances = self._network.head.probabilities([torch.stack([self._untitled, row]) for row in rows])
         return chances[:, self._classes.index(role)].tolist()
@@ -88,11 +94,30 @@ class Labeler:
     def _untitled(self) -> torch.Tensor:
         return self._vectors([[""]])[0][0]
 
-    def follow(self, title: str) -> "Follower":
+    @torch.inference_mode()
+    def _fit_last(self, documents: Sequence[Sequence[str]], role: str) -> list[float]:
+        column = self._classes.index(role)
+        return [self._network.head.probabilities([rows])[-1, column].item() for rows in self._vectors(documents)]
+
+    def follow(self, title: str) -> "Follower | Rereader":
+        if self._shape.window:
+            return Rereader(self._fit_last, title)
         return Follower(self._network.head, lambda texts: self._vectors([texts])[0], self._classes, title)
 
     def _vectors(self, documents: Sequence[Sequence[str]]) -> list[torch.Tensor]:
         return self._limit.run(lambda: self._network.vectors(documents, self._limit.size), sum(map(len, documents)))
+
+
+@dataclass(frozen=True)
+class Rereader:
+    """A follower for a labeller whose vectors depend on their neighbours, and so cannot be kept."""
+
+    fit_last: Callable[[Sequence[Sequence[str]], str], list[float]]
+    title: str
+
+    def fit(self, written: Sequence[str], candidates: Sequence[str], role: str) -> list[float]:
+        earlier = [self.title, *written[:1], *written[1:][-_REREAD_CONTEXT:]]
+        return self.fit_last([[*earlier, last] for last in candidates], role)
 
 
 class Follower:

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import torch
@@ -13,6 +13,7 @@ from tqdm import tqdm
 from sctg.core.errors import TrainingError
 from sctg.core.schema import NO_ROLE, Schema
 from sctg.core.seeds import fingerprint
+from sctg.labeling.calibration import fit_temperature
 from sctg.labeling.corpus import LabelledDocument
 from sctg.labeling.cues import common_cues
 from sctg.labeling.labeler import HEAD_FILE, LabelerNetwork, Shape
@@ -38,12 +39,14 @@ class HeadSettings:
     """Without `neighbours`, each unit is classified alone and is an example of its own, as in the paper.
 
     With `spans`, random runs of each unit's words are examples too, and there are no neighbours.
+    With a `window`, the encoder itself reads that many tokens of the document at once.
     """
 
     neighbours: bool = True
     readers: int = 4
     learning_rate: float = 1e-3
     spans: bool = False
+    window: int = 0
 
 
 @dataclass
@@ -61,6 +64,7 @@ class _Task:
     def __init__(self, network: LabelerNetwork, device: torch.device) -> None:
         self.team, self.limit = Team(device), BatchLimit(_ENCODED_TOGETHER)
         self.network, self._device = network.to(device), device
+        self.temperature = 1.0  # As fitted at the last validation.
 
     def _vectors(self, batch: Sequence[_Example]) -> list[torch.Tensor]:
         kept = [example.vectors.to(self._device) for example in batch if example.vectors is not None]
@@ -83,11 +87,17 @@ class _Task:
         scored = (labels != _IGNORED).sum().clamp(min=1) * len(logits)
         return summed / scored * sum(example.targets for example in batch)
 
-    def metrics(self, examples: Sequence[_Example]) -> dict[str, float]:
+    @torch.no_grad()
+    def predictions(self, examples: Sequence[_Example]) -> tuple[torch.Tensor, torch.Tensor]:
+        """Return the chances of each class for the units that have a label, and those labels."""
         parts = _parts(examples, self.limit.size)
         chances = torch.cat([self.network.head.probabilities(self._vectors(part)).cpu() for part in parts])
         labels = torch.cat([example.labels for example in examples])
-        chances, labels = chances[labels != _IGNORED], labels[labels != _IGNORED]
+        return chances[labels != _IGNORED], labels[labels != _IGNORED]
+
+    def metrics(self, examples: Sequence[_Example]) -> dict[str, float]:
+        chances, labels = self.predictions(examples)
+        self.temperature = fit_temperature(chances.numpy(), labels.numpy())
         return {
             "loss": nll_loss(chances.log(), labels).item(),
             "accuracy": (chances.argmax(1) == labels).float().mean().item(),
@@ -118,7 +128,8 @@ def train_labeler(
     has_none = any(NO_ROLE in document.roles for document in (*documents, *validation))
     classes = [*schema.role_ids, NO_ROLE] if has_none else schema.role_ids
     cues = common_cues(document.texts for document in documents)
-    shape = Shape(classes, cues, head.readers, head.neighbours and not head.spans, head.spans)
+    shape = Shape(classes, cues, head.readers, head.neighbours and not head.spans, head.spans, head.window)
+    shape = replace(shape, depth=encoder.config.num_hidden_layers)
     network = LabelerNetwork(encoder, tokenizer, shape)
     network.encoder.training_precision = precision
     task = _Task(network, where)
@@ -139,7 +150,7 @@ def train_labeler(
             own_schema=schema,
             base=source,
             tuning=tuning.method,
-            settings=asdict(shape),
+            settings=asdict(replace(shape, temperature=task.temperature)),
             training={
                 **workspace.provenance,
                 "records": len(documents),

@@ -9,6 +9,11 @@ from sctg.models.folder import DESCRIPTION_FILE, ModelFolder, is_model_folder, r
 
 SHIPPED = Path(__file__).parent / "shipped"
 CHECKPOINT_FILE = "checkpoint.safetensors"
+# Hub models that are used as they are, where no shipped one suits.
+ZERO_SHOT_LABELER = "google/flan-t5-base"
+ZERO_SHOT_WRITER = "HuggingFaceTB/SmolLM2-360M-Instruct"
+GROUNDED_WRITER = "HuggingFaceTB/SmolLM2-135M-Instruct"
+ENTAILMENT_MODEL = "cross-encoder/nli-deberta-v3-small"
 
 
 def shipped_models() -> list[ModelFolder]:
@@ -21,7 +26,7 @@ def describe(folder: ModelFolder) -> Record:
         "kind": folder.kind,
         "schema": folder.schema.name,
         "base": folder.base,
-        "default": folder.name == _default_name(folder.kind, folder.schema),
+        "default": folder.name in (_default_name(job, folder.schema) for job in (folder.kind, "ranker")),
         "path": str(folder.path),
     }
 
@@ -47,14 +52,9 @@ def default_folder(kind: str, schema: Schema) -> ModelFolder | None:
     return None
 
 
-def require_default(kind: str, schema: Schema) -> ModelFolder:
-    folder = default_folder(kind, schema)
-    if folder is None:
-        raise ModelError(
-            f"no {kind} ships for the schema {schema.name} with these roles; "
-            f"give --model, or make one with: sctg-train {kind}"
-        )
-    return folder
+def default_ranker(schema: Schema) -> ModelFolder | None:
+    """Not the labeller that sctg-label takes by default, so that the default pipeline does not score itself."""
+    return default_folder("ranker", schema) or default_folder("labeler", schema)
 
 
 def require_folder(name: str, kind: str) -> ModelFolder:

@@ -8,7 +8,14 @@ from typing import Any, TypeVar
 
 import torch
 from safetensors.torch import save_file
-from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    AutoModelForCausalLM,
+    AutoModelForSeq2SeqLM,
+    AutoModelForSequenceClassification,
+    AutoTokenizer,
+)
 from transformers.pytorch_utils import Conv1D
 
 from sctg.core.errors import ModelError, SctgError
@@ -55,19 +62,33 @@ def load_tokenizer(model: ModelFolder | str) -> Tokenizer:
     return _load(model, lambda source, options: AutoTokenizer.from_pretrained(source, **options))
 
 
-def _load_pretrained(model: ModelFolder | str, writes_text: bool) -> tuple[Network, Tokenizer]:
+def load_classifier(name: str) -> tuple[Network, Tokenizer]:
+    def read(source: str, options: dict[str, bool]) -> Network:
+        return AutoModelForSequenceClassification.from_pretrained(source, **_weight_options(options)).eval()
+
+    return _load(name, read), load_tokenizer(name)
+
+
+def _weight_options(options: dict[str, bool]) -> dict[str, Any]:
+    # Whatever the other options say, transformers would ask the hub whether the model is an adapter.
+    probe = {"local_files_only": options["local_files_only"]}
+    return {"dtype": torch.float32, "use_safetensors": True, "adapter_kwargs": probe, **options}
+
+
+def _load_pretrained(model: ModelFolder | str, writes_text: bool, depth: int = 0) -> tuple[Network, Tokenizer]:
+    if isinstance(model, ModelFolder):
+        depth = model.settings.get("depth") or depth
+
     def read(source: str, options: dict[str, bool]) -> tuple[Network, Tokenizer]:
         config = AutoConfig.from_pretrained(source, **options)
+        if depth:
+            config.num_hidden_layers = min(depth, config.num_hidden_layers)
         auto_class: Any = AutoModel
         if writes_text:
             auto_class = AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
             if any(name.endswith(("MaskedLM", "BertModel", "Classification")) for name in config.architectures or ()):
                 raise ModelError(f"{source} is an encoder, and cannot write text")
-        # Whatever the other options say, transformers would ask the hub whether the model is an adapter.
-        probe = {"local_files_only": options["local_files_only"]}
-        network = auto_class.from_pretrained(
-            source, dtype=torch.float32, use_safetensors=True, adapter_kwargs=probe, **options
-        )
+        network = auto_class.from_pretrained(source, config=config, **_weight_options(options))
         if not writes_text and config.is_encoder_decoder:
             network = network.get_encoder()
         return network, AutoTokenizer.from_pretrained(source, **options)
@@ -99,7 +120,7 @@ def load_for_training(base: str, tuning: Tuning, writes_text: bool) -> tuple[Net
     A base that is itself an sctg adapter goes on from that adapter's weights.
     """
     start = find_folder(base) or base
-    network, tokenizer = _load_pretrained(start, writes_text)
+    network, tokenizer = _load_pretrained(start, writes_text, tuning.depth)
     if isinstance(start, ModelFolder) and start.tuning == "lora":
         if tuning.method == "frozen":
             raise ModelError(f"{base} is an adapter; go on from it with --tune lora or --tune full")

@@ -5,11 +5,15 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Tuning:
-    """What of the base model learns. `layers` limits LoRA to that many top layers; 0 is all."""
+    """What of the base model learns. `layers` limits LoRA to that many top layers; 0 is all.
+
+    `depth` drops all but that many of an encoder's first layers.
+    """
 
     method: str = "lora"
     rank: int = 16
     layers: int = 0
+    depth: int = 0
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,27 @@
 """Bring in what the shipped models need, and write a generator out for a server."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from sctg.core.errors import ModelError
+from sctg.models.catalog import ENTAILMENT_MODEL, GROUNDED_WRITER, ZERO_SHOT_LABELER, ZERO_SHOT_WRITER
 from sctg.models.folder import ModelFolder, read_folder
-from sctg.models.networks import load_network, save_network
+from sctg.models.networks import load_classifier, load_network, save_network
 from sctg.models.workspace import Workspace
 
 
-def download(folder: ModelFolder) -> None:
-    """Loading fetches the files that are needed and no others, and shows that they work."""
-    load_network(folder, writes_text=folder.kind == "generator")
+def download(folders: Iterable[ModelFolder]) -> None:
+    """Fetch the folders' bases, and the hub models that are used as they are.
+
+    Loading fetches the files that are needed and no others, and shows that they work.
+    """
+    bases = {folder.base: folder.kind == "generator" for folder in folders if folder.base}
+    for base, writes_text in (
+        bases | dict.fromkeys((GROUNDED_WRITER, ZERO_SHOT_WRITER, ZERO_SHOT_LABELER), True)
+    ).items():
+        load_network(base, writes_text)
+    load_classifier(ENTAILMENT_MODEL)
 
 
 def export(folder: ModelFolder, target: Path) -> ModelFolder:

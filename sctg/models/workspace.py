@@ -58,6 +58,7 @@ class Workspace:
             "head.safetensors",
             "config.json",
             "orderer.json",
+            "planner.json",
             "rules.txt",
         ):
             for stale in self.path.glob(pattern):

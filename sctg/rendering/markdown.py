@@ -4,7 +4,7 @@ import re
 
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record
 from sctg.core.schema import Schema
-from sctg.rendering.view import MACHINE_WRITTEN, Legend, Shown, main_passage, printable
+from sctg.rendering.view import Legend, Shown, main_passage, printable
 
 # Markup anywhere, an underscore that is not inside a word, and what opens a list or a rule.
 _MARKUP = re.compile(r"[\\`*\[\]<>|&$~#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]")
@@ -22,17 +22,18 @@ class MarkdownRenderer:
     def render(self, record: Record, source: bool = False, fields: Fields = DEFAULT_FIELDS) -> str:
         title, passage = printable(fields.title(record)), main_passage(record, source, fields)
         blocks = [f"## {escape(title)}" if title else "---"]
-        if passage.machine_written:
-            blocks.append(f"> {MACHINE_WRITTEN.strip('[]')}")
+        if passage.notice:
+            blocks.append(f"> {passage.notice.strip('[]')}")
         if self._roles and passage.units:
             blocks.append("\n".join(map(self._item, passage.units)))
         else:
             blocks += map(escape, passage.paragraphs)
+        blocks += (f"**{escape(warning)}**" for warning in passage.warnings(self._roles))
         facts = (f"- {escape(fact)}{f' *({escape(reason)})*' if reason else ''}" for fact, reason in passage.facts)
         return "".join(f"{block}\n\n" for block in (*blocks, "\n".join(facts)) if block)
 
     def _item(self, unit: Shown) -> str:
         role, found = (escape(self._legend.label(one)) for one in (unit.role, unit.found))
-        return (
-            f"- {f'**{role}:** ' if role else ''}{escape(unit.text)}{f' *(reads as: {found})*' if unit.missed else ''}"
-        )
+        notes = (f" *(reads as: {found})*" if unit.missed else "") + " *(fallback)*" * unit.fallback
+        remarks = [*map(escape, unit.facts), *(f"**{escape(fault)}**" for fault in unit.faults)]
+        return "\n  - ".join([f"- {f'**{role}:** ' if role else ''}{escape(unit.text)}{notes}", *remarks])

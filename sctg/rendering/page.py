@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record
 from sctg.rendering.heat_maps import BINS, HeatMaps
 from sctg.rendering.tables import score_notes, score_tables
-from sctg.rendering.view import MACHINE_WRITTEN, Legend, generated_passage, has_source, printable, source_passage
+from sctg.rendering.view import Legend, generated_passage, has_source, printable, source_passage
 
 
 class Page:
@@ -18,7 +18,7 @@ class Page:
             loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
         )
         templates.filters["printable"] = printable
-        shared = {"legend": legend, "with_roles": roles, "notice": MACHINE_WRITTEN.strip("[]"), "bins": BINS}
+        shared = {"legend": legend, "with_roles": roles, "bins": BINS}
         self._parts: Any = templates.get_template("page.html").make_module(shared)
 
     def opening(self) -> str:

@@ -1,7 +1,7 @@
 """What there is to show of a record, whatever the format."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record, Unit, generated_units_of, strings_at, units_of
@@ -9,8 +9,11 @@ from sctg.core.schema import NO_ROLE, Schema
 from sctg.core.text import one_line
 from sctg.facts.records import REASONS, listed_facts, read_fact
 from sctg.facts.sheet import fact_line
+from sctg.grounding.check import draft_units, stored_faults
+from sctg.grounding.statements import statements_of
 
 MACHINE_WRITTEN = "[Machine-written. Its names, numbers and quotations are invented, and it may be false.]"
+FROM_THE_RECORD = "[Machine-written from its source. Read it against that before you publish it.]"
 _DIRECTION_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
@@ -39,11 +42,28 @@ class Legend:
 
 @dataclass(frozen=True)
 class Shown:
-    """A unit. `role` is the planned one if there is one, and `found` what the labeller read. Either may be empty."""
+    """A unit. `role` is the planned one if there is one, and `found` what the labeller read. Either may be empty.
+
+    `facts` are those that it tells, and `unsupported` the text and the kind of each fault that a check found in it.
+    """
 
     text: str
     role: str
     found: str
+    facts: tuple[str, ...] = ()
+    unsupported: tuple[tuple[str, str], ...] = ()
+    fallback: bool = False
+
+    @property
+    def faults(self) -> list[str]:
+        return [f"unsupported {kind}" + (f": {text}" if text != self.text else "") for text, kind in self.unsupported]
+
+    def pieces(self) -> list[tuple[str, bool]]:
+        """Return the text in parts, each with whether it is unsupported."""
+        wrong = sorted((text for text, _ in self.unsupported if text), key=len, reverse=True)
+        pattern = rf"(?<!\w)(?<!\d[.,])({'|'.join(map(re.escape, wrong))})(?!\w|[.,]\d)"
+        parts = re.split(pattern, self.text) if wrong else [self.text]
+        return [(part, bool(number % 2)) for number, part in enumerate(parts) if part]
 
     @property
     def missed(self) -> bool:
@@ -52,15 +72,23 @@ class Shown:
 
 @dataclass(frozen=True)
 class Passage:
-    """`units` is empty if none has a role. `facts` holds each fact with the reason for its place, if one is given."""
+    """`units` is empty if there is nothing to say of any. `facts` holds each fact with any reason for its place.
+
+    `notice` warns that a machine wrote it, and `gaps` say what it leaves out.
+    """
 
     paragraphs: list[str]
     units: list[Shown]
     facts: list[tuple[str, str]]
-    machine_written: bool = False
+    notice: str = ""
+    gaps: tuple[str, ...] = ()
+
+    def warnings(self, beside_units: bool) -> list[str]:
+        """What comes after the text. Faults are listed there if they are not shown beside their units."""
+        return [*(fault for unit in self.units for fault in unit.faults if not beside_units), *self.gaps]
 
 
-def _passage(units: list[Unit], prose: object, machine_written: bool = False) -> Passage:
+def _passage(units: list[Unit], prose: object) -> Passage:
     groups = groupby(units, lambda unit: unit.get("paragraph"))
     joined = [" ".join(unit["text"] for unit in group) for _, group in groups]
     paragraphs = map(printable, re.split(r"\n\s*\n", prose) if isinstance(prose, str) else joined)
@@ -68,7 +96,7 @@ def _passage(units: list[Unit], prose: object, machine_written: bool = False) ->
         Shown(printable(one["text"]), one.get("planned") or one.get("role") or "", one.get("role") or "")
         for one in units
     ]
-    return Passage(list(filter(None, paragraphs)), shown if any(one.role for one in shown) else [], [], machine_written)
+    return Passage(list(filter(None, paragraphs)), shown if any(one.role for one in shown) else [], [])
 
 
 def generated_passage(record: Record) -> Passage | None:
@@ -76,7 +104,36 @@ def generated_passage(record: Record) -> Passage | None:
     if generated is None:
         return None
     only_text = isinstance(generated, dict) and "units" not in generated and isinstance(generated.get("text"), str)
-    return _passage([] if only_text else generated_units_of(record), generated.get("text"), machine_written=True)
+    units = [] if only_text else generated_units_of(record)
+    passage = _passage(units, generated.get("text"))
+    if not generated.get("ground") and stored_faults(record) is None:
+        return replace(passage, notice=MACHINE_WRITTEN)
+    return _with_grounding(passage, record, units)
+
+
+def _with_grounding(passage: Passage, record: Record, units: list[Unit]) -> Passage:
+    generated = record["generated"]
+    unsupported, omitted = stored_faults(record) or ([], [])
+    if generated.get("ground") == "text":
+        lines = [unit["text"] for unit in units_of(record)]
+    else:
+        facts = statements_of(record)
+        lines = [f"{f'{one.subject}, ' * bool(one.subject)}{one.type}: {one.value}" for one in facts]
+
+    def named(indexes: object) -> tuple[str, ...]:
+        listed = indexes if isinstance(indexes, list) else []
+        return tuple(printable(lines[index]) for index in listed if isinstance(index, int) and 0 <= index < len(lines))
+
+    shown = []
+    for index, text in enumerate(draft_units(record)):
+        unit = units[index] if index < len(units) else {}
+        faults = tuple((printable(one["text"]), printable(one["kind"])) for one in unsupported if one["unit"] == index)
+        role, found = unit.get("planned") or unit.get("role") or "", unit.get("role") or ""
+        shown.append(Shown(printable(text), role, found, named(unit.get("facts")), faults, bool(unit.get("fallback"))))
+    gaps = [f"omitted: {line}" for line in named(omitted)]
+    gaps += [f"no fact for the role {printable(role)}" for role in strings_at(generated, "skipped")]
+    notice = FROM_THE_RECORD if generated.get("ground") else MACHINE_WRITTEN
+    return replace(passage, units=shown, notice=notice, gaps=tuple(gaps))
 
 
 def has_source(record: Record, fields: Fields = DEFAULT_FIELDS) -> bool:

@@ -19,9 +19,11 @@ class Accuracy(Metric):
     def check(self, record: Record) -> list[tuple[str, str]]:
         units = generated_units_of(record)
         for index, unit in enumerate(units):
-            if not unit.get("planned"):
+            if not unit.get("planned") and "facts" not in unit:
                 raise RecordError(f'no "planned" in generated.units[{index}]; run sctg-generate first')
-        return list(zip((unit["planned"] for unit in units), roles_of(units, "generated.units"), strict=True))
+        planned = [unit.get("planned") for unit in units]
+        found = roles_of(units, "generated.units") if any(planned) else planned
+        return [(wanted, str(role)) for wanted, role in zip(planned, found, strict=True) if wanted]
 
     def count(self, records: Sequence[Record]) -> list[Counts]:
         return [

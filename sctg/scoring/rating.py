@@ -1,16 +1,14 @@
 """Fluency and coherence from 1 to 5, as a language model rates them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from sctg.core.records import Record
 from sctg.core.schema import Schema
 from sctg.core.seeds import fingerprint
+from sctg.generation.asking import Ask
 from sctg.instructions.document import as_text
 from sctg.scoring.metric import Counts, Figures, Metric, generated_text, share, shares
-
-# Each prompt is a head, a text that may be cut short, and a tail. The answer is each reply, and whether it was cut.
-Ask = Callable[[Sequence[tuple[str, str, str]]], list[tuple[str, bool]]]
 
 QUESTIONS = {
     "fluency": "how fluent it is: whether its sentences are grammatical and read naturally",

@@ -21,3 +21,12 @@ ABBREVIATIONS = frozenset(
     etc al approx appt misc pp vol vols eds tel incl
     tbsp tbs tsp oz lb lbs pkg pt qt hr hrs mins secs sq yr yrs""".split()
 )
+
+# After a number, these stand before what is measured.
+MEASURES = "tbsps? tbs tbl tblsp tsps? teasp ozs? lbs? pkgs? pts? qts? gal doz fl lg med sm in c t".split()
+
+# What a step most often opens with, which tells "Add 2 tbsp. Stir well." from "Add 2 tbsp. Dijon mustard."
+ORDERS = frozenset(
+    """Add Bake Beat Blend Boil Bring Chill Combine Cook Cool Cover Cut Drain Fold Heat Let Mix Place Pour Put Remove
+    Repeat Reserve Return Season Serve Set Simmer Spread Sprinkle Stir Toss Transfer Whisk""".split()
+)

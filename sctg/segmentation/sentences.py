@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from sctg.segmentation.abbreviations import BEFORE_NUMBERS, CONNECTIVES, TITLES
+from sctg.segmentation.abbreviations import BEFORE_NUMBERS, CONNECTIVES, MEASURES, ORDERS, TITLES
 from sctg.segmentation.punkt import Punkt
 
 CLOSERS = "\"'”’»)]"
@@ -26,6 +26,9 @@ _STOP = re.compile(
 _NEXT = re.compile(rf"\s+(?P<openers>[{re.escape(_OPENERS)}]*+)(?=(?P<word>\w{{1,{_LONGEST_WORD}}}|\S|)(?P<dot>\.?))")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
 _CLOCK = re.compile(r"[ap]\.m", re.IGNORECASE)
+_TEMPERATURE = re.compile(r"(?:\d ?[°º]? ?|\b(?:degrees?|deg\.?) )[FC]$")
+_MEASURE = re.compile(rf"[\d¼-¾⅐-⅞][ -]?(?:(?P<time>mins?|hrs?|secs?)|(?i:{'|'.join(MEASURES)}))$")
+_STEP = re.compile(r"\s*(?:step )?\d{1,2}", re.IGNORECASE)
 _ATTRIBUTION = re.compile(r"(?:[A-Z][\w.'’-]* ){1,3}(?:said|asked|shouted|replied|wrote|added|tweeted)[.,]")
 _LIST_MARKER = re.compile(r"(?<!\S)(?:[•⁃‣▪] ?)?(\d{1,2}|[a-z])(\.\)|\.|\))(?=\s)")
 _BULLET = re.compile(r"(?<=\s)[•⁃‣▪]|\n[ \t]*[-*](?= )")
@@ -100,6 +103,14 @@ def _end_at(paragraph: str, stop: re.Match[str], start: int) -> int | None:
     if _CLOCK.fullmatch(before) and after.lower() in TITLES and following["dot"]:
         # "At 5 a.m. Mr. Roe left" has no clause before the time; "He left at 5 a.m. Mr. Roe stayed" has.
         return stop.end() if stop.start() - start > len("Shortly after 11:30 a.m") - 4 else None
+    if _TEMPERATURE.search(lead):
+        return stop.end() if after[:1].isupper() or _LIST_MARKER.match(paragraph, following.end()) else None
+    if not stop["note"] and (measure := _MEASURE.search(lead)):
+        # "2 tbsp. Parmesan" goes on. No name follows a time.
+        is_time = measure["time"] and after[:1].isupper()
+        return stop.end() if is_time or _punkt().is_starter(after) or after in ORDERS else None
+    if stop.start() - start < _LONGEST_WORD and _STEP.fullmatch(lead):
+        return None
     if following["dot"] and len(after) == 1:
         after += "."  # An initial, not the word "A" or "I".
     elif before == "I" and after[:1].isupper() and lead.split()[-2:-1] != [] and lead.split()[-2].islower():

@@ -38,6 +38,10 @@ def split_sentences(text: str) -> list[str]:
     return [unit["text"] for unit in split_text(text)]
 
 
-def segment(record: Record, unit: str = "sentence", lines: bool = False, fields: Fields = DEFAULT_FIELDS) -> Record:
-    """Return the record with `units`."""
+def segment(
+    record: Record, unit: str = "sentence", lines: bool | None = None, fields: Fields = DEFAULT_FIELDS
+) -> Record:
+    """Return the record with `units`. By default only a record with `ingredients` has a step on each line."""
+    if lines is None:
+        lines = record.get("ingredients") is not None
     return {**record, "units": split_text(fields.text(record), unit, lines)}

@@ -1,0 +1,1 @@
+"""Write from facts, and keep to them."""

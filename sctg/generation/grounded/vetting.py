@@ -1,0 +1,95 @@
+"""Whether a sentence tells its facts and nothing else."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from sctg.generation.grounded.phrases import NO_PLAIN_PHRASE, phrases_for, type_and_value
+from sctg.generation.grounded.plain import is_plain_words, is_sentence
+from sctg.generation.grounded.subjects import is_implied
+from sctg.generation.repetition import stutters
+from sctg.grounding.evidence import Evidence
+from sctg.grounding.numbers import measures_in
+from sctg.grounding.statements import Statement
+from sctg.grounding.telling import Telling
+from sctg.grounding.words import negations_in, stems_in, word_set, words_in
+
+_PERSONAL = word_set("he she his her him hers i we you our my your")
+_PROMPT_MARKS = re.compile(r"[|=\[\]{}<>]|\b(?:Notes|Sentence):")
+_MOST_NEW_WORDS = 6
+_HARMLESS = "located situated called named include includes"
+_ARTICLE = "(?:(?:[Tt]he|an?) )?"
+
+
+def _value_pattern(value: str) -> str:
+    """Only a common word may change its capital, as "Oak" does in "made of oak"."""
+    pattern = f"(?i:{re.escape(value[0])}){re.escape(value[1:])}" if is_plain_words(value) else re.escape(value)
+    return rf"(?<!\w)(?<!\d[.,]){pattern.removesuffix(re.escape('.'))}(?!\w|[.,]\d)"
+
+
+def find_value(value: str, text: str) -> re.Match[str] | None:
+    return re.search(_value_pattern(value), text)
+
+
+class Vetting:
+    """For one sentence's facts. A `strict` one also holds a small model to their words, since it cannot be trusted."""
+
+    def __init__(self, facts: Sequence[Statement], title: str, strict: bool) -> None:
+        self._facts, self._strict = facts, strict
+        sources = [part for fact in facts for part in fact.sources()]
+        self._evidence, self._said = Evidence([title, *sources]), " ".join(dict.fromkeys(sources))
+        phrases = (phrase for fact in facts if not fact.text for phrase in phrases_for(fact))
+        self._allowed = stems_in(" ".join([self._said, _HARMLESS, *phrases]))
+
+    def keeps_promise(self, text: str) -> bool:
+        """The guarantee: nothing unsupported, and every value told."""
+        return not self._evidence.unsupported(text) and all(self._has_value(fact, text) for fact in self._facts)
+
+    def flaws(self, text: str) -> int | None:
+        """Return how far a model's sentence strays from the facts' words and order, or None if it will not do."""
+        new = stems_in(text) - self._allowed
+        if not self.keeps_promise(text) or self._adds_meaning(text) or len(new) > _MOST_NEW_WORDS * (not self._strict):
+            return None
+        lost = sum(self._lost_words(fact, text) for fact in self._facts)
+        if self._strict and (lost or (stutters(text) and not stutters(self._said))):
+            return None
+        places = [found.start() for fact in self._facts if fact.value and (found := find_value(fact.value, text))]
+        return len(new) + lost + (places != sorted(places))
+
+    def _has_value(self, fact: Statement, text: str) -> bool:
+        if not fact.value or (is_implied(fact) and fact.value.lower() in text.lower()):
+            return True
+        is_reworded = is_sentence(fact.value) or (fact.text and not find_value(fact.value, fact.text))
+        return bool(is_reworded or fact.is_yes_or_no or find_value(fact.value, text)) and Telling(text).tells(fact)
+
+    def _adds_meaning(self, text: str) -> bool:
+        """A negation, a gender or a measure is not a name or a number, but changes what is said."""
+        told = " ".join(fact.text or f"{fact.subject} {fact.type} {fact.value}" for fact in self._facts)
+        return bool(
+            bool(negations_in(text)) != bool(negations_in(told))
+            or (_PERSONAL & set(words_in(text))) - set(words_in(self._said))
+            or measures_in(text) - measures_in(self._said) - {"year", "m"}
+            or set(_PROMPT_MARKS.findall(text)) - set(_PROMPT_MARKS.findall(self._said))
+        )
+
+    def _lost_words(self, fact: Statement, text: str) -> int:
+        """Count the words of a fact's own sentence that are gone, or 1 if its value is not tied on in a known way."""
+        if own := fact.text or (fact.value if is_sentence(fact.value) else ""):
+            return len(stems_in(own) - stems_in(text))
+        return int(not is_implied(fact) and not any(re.search(way, text) for way in self._ways(fact)))
+
+    def _ways(self, fact: Statement) -> Iterator[str]:
+        """Matching words are not enough: "Orley is the mayor of Ada Okafor" has every word right."""
+        kind, shown = type_and_value(fact)
+        others = "|".join(_value_pattern(one.value) for one in self._facts if one.type == fact.type and one != fact)
+        earlier = rf"(?:{_ARTICLE}(?:{others})\.?(?:,? and |, ))*" if others else ""
+        value = rf'{earlier}{_ARTICLE}"?{_value_pattern(shown)}'
+        for phrase in phrases_for(fact):
+            if phrase != NO_PLAIN_PHRASE:
+                before, _, after = phrase.partition("{}")
+                core = re.sub(r"^(?:is|was) (?=\w)", "", before)
+                yield rf"\b{'(?:is|was|and) ' if core == 'is ' else re.escape(core)}{value}{re.escape(after)}"
+        noun = rf"(?i:{re.escape(kind)})s?"
+        owner = rf" (?:of|in) (?:the )?(?i:{re.escape(fact.subject)})"
+        yield rf"\b{noun}(?:{owner})? (?:is|are|was|were|includes?) {value}"
+        yield rf"\b(?:has|have|and|with) (?:an? |the )?{noun} (?:of |called |named )?{value}"
+        yield rf"{value} (?:as|is) its {noun}"

@@ -1,0 +1,1 @@
+"""Hold a text against what its record says."""

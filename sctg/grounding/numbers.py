@@ -1,0 +1,132 @@
+"""Numbers in figures or in words, each with its currency or measure."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+seventeen eighteen nineteen""".split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
+fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""".split()
+_VALUES = {word: value for value, word in enumerate(_SMALL)} | {word: 10 * ten for ten, word in enumerate(_TENS, 2)}
+_VALUES |= {word: value for value, word in enumerate(_ORDINALS, 1)}
+_SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+_SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "tn": 10**12}
+# Each line is the spellings of one measure. The pound is money and weight alike, since the word cannot tell.
+_MEASURES = {
+    spelling.replace("_", " "): line.split()[0]
+    for line in """pound £ gbp pounds lb lbs
+        dollar $ usd dollars
+        euro € eur euros
+        yen ¥ jpy
+        rupee ₹ inr rupees
+        percent % per_cent
+        mm millimetre millimetres millimeter millimeters
+        cm centimetre centimetres centimeter centimeters
+        m metre metres meter meters
+        km kilometre kilometres kilometer kilometers
+        inch inches
+        ft foot feet
+        mile miles
+        mg milligram milligrams
+        g gram grams
+        kg kilo kilos kilogram kilograms
+        tonne tonnes ton tons
+        oz ounce ounces
+        ml millilitre millilitres milliliter milliliters
+        l litre litres liter liters
+        cup cups
+        tsp teaspoon teaspoons
+        tbsp tablespoon tablespoons
+        seconds secs
+        min mins minute minutes
+        hr hrs hour hours
+        day days
+        week weeks
+        month months
+        year years""".splitlines()
+    for spelling in line.split()
+}
+
+_SCALE = "|".join(_SCALES)
+_UNDER_100 = rf"(?:(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_SMALL[1:10] + _ORDINALS[:9])})\b)?|{'|'.join(_SMALL)})\b"
+_IN_WORDS = (
+    rf"\b(?:(?:{_UNDER_100}|(?:half )?an?(?= (?:{_SCALE})\b))(?: and a half)?"
+    rf"(?: (?:{_SCALE})\b(?:(?: and)? {_UNDER_100})?){{0,6}}|(?:{'|'.join(_ORDINALS[1:])})\b)"
+)
+_IN_FIGURES = (
+    r"(?P<sign>(?<![\w).%°])(?<!\d )[-−])?(?:(?P<currency>[£$€¥₹]|\b(?:gbp|usd|eur|jpy|inr)) ?)?(?:"
+    r"(?:(?P<whole>\d{1,9}) ?)??(?P<fraction>[¼-¾⅐-⅞]|(?<![\d/])[1-7][/⁄][2-8](?![\d/]))"
+    r"|(?P<figures>\d{1,3}(?:[,\u202f]\d{3}){1,12}(?!\d)(?:\.\d{1,60})?|\d{1,60}(?:\.\d{1,60})?|(?<![\w.])\.\d{1,60}))"
+    rf"(?:[ -](?P<scale>{_SCALE})\b|(?P<short>{'|'.join(_SHORT_SCALES)})\b"
+    r"|(?P<ordinal>st|nd|rd|th)\b|(?P<decade>['’]?s)\b)?"
+)
+_SPELLINGS = "|".join(map(re.escape, sorted(_MEASURES, key=len, reverse=True)))
+_NUMBER = re.compile(
+    rf"(?:(?P<words>{_IN_WORDS})|{_IN_FIGURES})(?:[ -]?(?P<measure>{_SPELLINGS})(?![\w$£€]))?", re.IGNORECASE | re.ASCII
+)
+_NO_COUNT_BEFORE = re.compile(r"\b(?:no|the|this|that|which|each|any|every|only|another|little|loved)[ -]$", re.I)
+_NO_COUNT_AFTER = re.compile(r" (?:of|another|can|could|would|might|who|that|is|was|day)\b|[-'’]")
+VAGUE = re.compile(r"\b(?:dozens|hundreds|thousands|millions|billions|trillions)\b", re.IGNORECASE)
+
+
+class Number(NamedTuple):
+    """`form` is "ordinal", "decade" or empty."""
+
+    start: int
+    end: int
+    value: Fraction
+    measure: str
+    form: str
+
+
+def measures_in(text: str) -> set[str]:
+    return {_MEASURES[word] for word in re.findall(r"[^\W\d_]+|[£$€¥₹%]", text.lower()) if word in _MEASURES}
+
+
+def find_numbers(text: str) -> Iterator[Number]:
+    for found in _NUMBER.finditer(text):
+        measure = _MEASURES.get((found["currency"] or found["measure"] or "").lower(), "")
+        if found["words"]:
+            if _counts(found, text):
+                form = "ordinal" if re.split("[- ]", found["words"].lower())[-1] in _ORDINALS else ""
+                yield Number(*found.span(), _from_words(found["words"].lower()), measure, form)
+            continue
+        value, short = _from_figures(found), (found["short"] or "").lower()
+        if short == "m" and not found["currency"] and not re.match(r" (?:people|pounds|dollars)", text[found.end() :]):
+            measure = "m"
+        elif short and (short != "b" or found["currency"]):
+            value *= _SHORT_SCALES[short]
+        form = "ordinal" if found["ordinal"] else "decade" if found["decade"] else ""
+        yield Number(*found.span(), value * _SCALES.get((found["scale"] or "").lower(), 1), measure, form)
+
+
+def _counts(found: re.Match[str], text: str) -> bool:
+    """ "One of them" and "per second" hold no number."""
+    word, before = found[0].lower(), text[max(0, found.start() - 12) : found.start()]
+    if word in ("one", "one day"):
+        return not (_NO_COUNT_BEFORE.search(before) or _NO_COUNT_AFTER.match(text, found.start() + 3))
+    return word != "second" or not before.endswith(("per ", "split "))
+
+
+def _from_figures(found: re.Match[str]) -> Fraction:
+    if found["fraction"]:
+        value = int(found["whole"] or 0) + Fraction(unicodedata.normalize("NFKC", found["fraction"]).replace("⁄", "/"))
+    else:
+        value = Fraction(re.sub("[,\u202f]", "", found["figures"]))
+    return -value if found["sign"] else value
+
+
+def _from_words(written: str) -> Fraction:
+    total, current = Fraction(0), Fraction(0)
+    for word in re.split("[- ]", written.replace("and a half", "half").replace("half a ", "half ")):
+        if word in ("dozen", "hundred"):
+            current *= _SCALES[word]
+        elif word in _SCALES:
+            total, current = total + current * _SCALES[word], Fraction(0)
+        else:
+            current += Fraction(1, 2) if word == "half" else _VALUES.get(word, int(word in ("a", "an")))
+    return total + current

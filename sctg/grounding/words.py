@@ -1,0 +1,56 @@
+"""English words, in the forms in which they are compared."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from pathlib import Path
+
+WORD = re.compile(r"[^\W_]+(?:['’][^\W\d_]+)*")
+FUNCTION_WORDS = frozenset(
+    """a an the this that these those it its they their them there and or but also both as of in on at to from by for
+    with into is are was were be been being has have had which who whose where when while whom do does did""".split()
+)
+NEGATIONS = frozenset("no not never none neither nor without cannot nobody nothing".split())
+_ENDINGS = re.compile(r"(?<=...)(?:ings?|ers?|ors?|ions?|ed|es|e|(?<!s)s)$")
+_DERIVED = re.compile(r"(?<=...)(?:ings?|ed|ly|ness|ments?|ions?|able|ers?|es|s|ware|less|ful)$")
+
+
+def word_set(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+@lru_cache(maxsize=2**14)
+def fold(word: str) -> str:
+    """Without case, accents or a possessive."""
+    letters = unicodedata.normalize("NFKD", word.casefold().replace("’", "'"))
+    return re.sub(r"'(?:s|ll|ve|re|d|m)$", "", "".join(one for one in letters if not unicodedata.combining(one)))
+
+
+def words_in(text: str) -> list[str]:
+    return [fold(word) for word in WORD.findall(text)]
+
+
+def stem(folded: str) -> str:
+    """Rough, but the same for "own", "owned" and "owner"."""
+    return re.sub(r"(.)\1$", r"\1", _ENDINGS.sub("", re.sub(r"ie[sd]$", "y", folded)))
+
+
+def stems_in(text: str) -> set[str]:
+    return {stem(word) for word in words_in(text) if word not in FUNCTION_WORDS and not word[:1].isdigit()}
+
+
+def negations_in(text: str) -> int:
+    return sum(word in NEGATIONS or word.endswith("n't") for word in words_in(text))
+
+
+@cache
+def _common_words() -> frozenset[str]:
+    return word_set((Path(__file__).parent / "common_words.txt").read_text(encoding="utf-8"))
+
+
+def is_common(folded: str) -> bool:
+    """Whether the word is known in lower case, or is made from one that is."""
+    known, base = _common_words(), _DERIVED.sub("", folded)
+    forms = [folded, *((base, f"{base}e") if len(base) > 4 and base != folded else ())]
+    forms += [folded[:-1]] if folded.endswith("ings") else [f"{folded[:-5]}ation"] if folded.endswith("ators") else []
+    return folded in FUNCTION_WORDS or folded.endswith("n't") or any(form in known for form in forms)

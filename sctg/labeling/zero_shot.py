@@ -1,0 +1,71 @@
+"""Roles from their definitions alone, as a multiple-choice question to a local instruction-tuned model."""
+
+from collections.abc import Sequence
+from string import ascii_uppercase
+
+import torch
+
+from sctg.core.errors import ModelError
+from sctg.core.schema import Schema
+from sctg.instructions.document import as_text
+from sctg.models.devices import choose_device, choose_precision, set_precision
+from sctg.models.networks import load_network
+from sctg.models.tokens import Codec
+
+_CONTEXT = 2048
+_UNIT_TOKENS = 128
+# How much it counts that a unit stands where its role does in the schema's list.
+_ORDER_WEIGHT = 5.0
+# A model favours some answers whatever it is asked. A document of n units loses n / (n + this) of its mean answer.
+_SHORT_DOCUMENT = 2
+
+
+class ZeroShotLabeler:
+    def __init__(
+        self, model: str, schema: Schema, device: str = "auto", batch_size: int = 32, precision: str = "auto"
+    ) -> None:
+        if len(schema.roles) > len(ascii_uppercase):
+            raise ModelError(f"a local model can choose among {len(ascii_uppercase)} roles at most; use --endpoint")
+        self.name, self.schema, self.batch_size = model, schema, batch_size
+        where = choose_device(device, precision)
+        network, tokenizer = load_network(model, writes_text=True)
+        self._codec = codec = Codec(network, tokenizer, _CONTEXT, chat=True)
+        set_precision(network, choose_precision(precision, where))
+        self._network = network.to(where)
+        letters = ascii_uppercase[: len(schema.roles)]
+        options = (
+            f"\n({key}) {role.label}: {role.definition}" for key, role in zip(letters, schema.roles, strict=True)
+        )
+        self._head = f'Sentence from a {schema.document}: "'
+        self._tail = f'"\nWhich option best describes what the sentence tells?\nOptions:{"".join(options)}\nAnswer:'
+        if codec.count(self._head + self._tail) > codec.prompt_room(_UNIT_TOKENS + 2) - _UNIT_TOKENS:
+            raise ModelError(f"the definitions of the schema {schema.name} do not fit the context of {model}")
+        self._bracket = codec.encode("(A)")[0]
+        self._letters = [codec.encode(f"({letter})")[1] for letter in letters]
+
+    def predict(self, documents: Sequence[tuple[str, Sequence[str]]]) -> list[list[tuple[str, float]]]:
+        return [self._label(texts) for _, texts in documents]
+
+    @torch.inference_mode()
+    def _label(self, texts: Sequence[str]) -> list[tuple[str, float]]:
+        scores = torch.stack([self._answer(text) for text in texts]).log_softmax(1)
+        scores -= scores.sum(0) / (len(texts) + _SHORT_DOCUMENT)
+        if len(texts) > 1:
+            units, roles = ((torch.arange(count) + 0.5) / count for count in scores.shape)
+            scores -= _ORDER_WEIGHT * (units[:, None] - roles) ** 2
+        chances, columns = scores.softmax(1).max(1)
+        return [(self.schema.role_ids[c], p) for c, p in zip(columns.tolist(), chances.tolist(), strict=True)]
+
+    def _answer(self, text: str) -> torch.Tensor:
+        codec, network = self._codec, self._network
+        shown = as_text(text[: 16 * _UNIT_TOKENS], self.schema)
+        while codec.count(shown) > _UNIT_TOKENS:
+            shown = shown[: len(shown) * 7 // 8]
+        prompt = codec.prompt_ids([self._head + shown + self._tail])
+        rows = {"input_ids": [*prompt, self._bracket]}
+        if codec.encoder_decoder:
+            start = network.generation_config.decoder_start_token_id
+            rows = {"input_ids": prompt, "decoder_input_ids": [start, self._bracket]}
+        inputs = {name: torch.tensor([row], device=network.device) for name, row in rows.items()}
+        logits: torch.Tensor = network(**inputs, use_cache=False).logits[0, -1, self._letters]
+        return logits.float().cpu()

@@ -1,0 +1,1 @@
+"""Make a plan for a document that is yet to be written."""

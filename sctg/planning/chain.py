@@ -1,0 +1,117 @@
+"""A planner that has counted which role follows which, at each part of a document."""
+
+import json
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, Self
+
+from sctg.core.errors import ModelError, TrainingError
+from sctg.core.positions import position_bin
+from sctg.core.records import Record, roles_of, strings_at, units_of
+from sctg.core.schema import Schema
+from sctg.models.folder import ModelFolder, read_folder
+from sctg.models.workspace import Workspace
+
+PLANNER_FILE = "planner.json"
+_BINS = 10
+_LONGEST_RUN = 8
+# What an example weighs for each step that it lies from the place, the run or the number of ingredients in hand.
+_BY_PLACE, _BY_RUN, _BY_INGREDIENTS = 0.03, 0.05, 0.5
+
+
+class Example(NamedTuple):
+    roles: list[str]
+    ingredients: int
+
+
+class _Step(NamedTuple):
+    """`run` counts the units in a row that have had the role `before`, which is empty at the start."""
+
+    before: str
+    run: int
+    place: int
+
+
+def read_example(record: Record, schema: Schema) -> Example:
+    """The roles of a record's units, or else its `plan`."""
+    schema.check_record(record)
+    has_plan_only = record.get("units") is None and record.get("plan") is not None
+    roles = strings_at(record, "plan") if has_plan_only else roles_of(units_of(record))
+    return Example([role.id for role in schema.plan(roles)], len(strings_at(record, "ingredients")))
+
+
+def _step(earlier: Sequence[str], length: int) -> _Step:
+    """The last unit has a place to itself, since documents end in ways of their own."""
+    place = _BINS if len(earlier) == length - 1 else position_bin(len(earlier), length, _BINS)
+    recent = earlier[-_LONGEST_RUN:][::-1]
+    run = next((count for count, role in enumerate(recent) if role != recent[0]), len(recent))
+    return _Step(recent[0] if recent else "", run, place)
+
+
+class ChainPlanner:
+    """It takes no step from one role to another that its examples never took, unless a role only ever ended them."""
+
+    def __init__(self, name: str, lengths: Iterable[Sequence[int]], steps: Iterable[Sequence[str | int]]) -> None:
+        self.name = name
+        self._lengths = [(int(ingredients), int(length), int(count)) for ingredients, length, count in lengths]
+        self._followers: dict[str, list[tuple[int, int, str, int]]] = defaultdict(list)
+        for before, run, place, role, count in steps:
+            self._followers[str(before)].append((int(run), int(place), str(role), int(count)))
+        if not self._lengths or "" not in self._followers:
+            raise ValueError("it holds no plan")
+
+    @classmethod
+    def learn(cls, examples: Iterable[Example], name: str = "planner") -> Self:
+        usable = [example for example in examples if example.roles]
+        if not usable:
+            raise TrainingError("the input has no unit with a role to learn from")
+        lengths = Counter((example.ingredients, len(example.roles)) for example in usable)
+        steps = Counter((*step, role) for example in usable for step, role in _walk(example.roles))
+        return cls(
+            name, [(*key, lengths[key]) for key in sorted(lengths)], [(*key, steps[key]) for key in sorted(steps)]
+        )
+
+    @classmethod
+    def load(cls, folder: ModelFolder) -> Self:
+        folder.require("planner")
+        source = folder.path / PLANNER_FILE
+        try:
+            return cls(folder.name, **json.loads(source.read_bytes()))
+        except (ValueError, TypeError) as error:
+            raise ModelError(f"{source} is damaged ({type(error).__name__}: {error})") from None
+
+    def save(self, schema: Schema, workspace: Workspace, figures: Record) -> ModelFolder:
+        steps = [(before, *rest) for before, followers in self._followers.items() for rest in followers]
+        with workspace.finishing() as path:
+            (path / PLANNER_FILE).write_text(json.dumps({"lengths": self._lengths, "steps": steps}) + "\n")
+            about = workspace.provenance | figures
+            ModelFolder(path, workspace.model_name, "planner", schema, None, None, training=about).write()
+        return read_folder(workspace.path)
+
+    def draw(self, chance: random.Random, length: int | None = None, ingredients: int = 0) -> list[str]:
+        length = length or self._draw_length(chance, ingredients)
+        plan: list[str] = []
+        while len(plan) < length:
+            step = _step(plan, length)
+            followers = self._followers.get(step.before) or [one for all_ in self._followers.values() for one in all_]
+            weights = [
+                count * _BY_RUN ** abs(run - step.run) * _BY_PLACE ** abs(place - step.place)
+                for run, place, _, count in followers
+            ]
+            plan.append(chance.choices(followers, weights)[0][2])
+        return plan
+
+    def _draw_length(self, chance: random.Random, ingredients: int) -> int:
+        """A recipe with more ingredients has more steps."""
+        gaps = [abs(listed - ingredients) if ingredients else 0 for listed, _, _ in self._lengths]
+        nearest = min(gaps)
+        weights = [row[2] * _BY_INGREDIENTS ** (gap - nearest) for row, gap in zip(self._lengths, gaps, strict=True)]
+        return chance.choices(self._lengths, weights)[0][1]
+
+
+def _walk(roles: Sequence[str]) -> Iterator[tuple[_Step, str]]:
+    earlier: list[str] = []
+    for role in roles:
+        yield _step(earlier, len(roles)), role
+        earlier.append(role)

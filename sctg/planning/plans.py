@@ -1,0 +1,72 @@
+"""Add a plan to a record, from a planner or a template."""
+
+import random
+from dataclasses import dataclass
+from typing import Protocol
+
+from sctg.core.errors import SchemaError
+from sctg.core.records import DEFAULT_FIELDS, Fields, Record, strings_at
+from sctg.core.schema import Schema
+from sctg.core.seeds import derive_seed
+from sctg.core.text import one_line
+from sctg.models.catalog import default_folder, require_folder
+from sctg.planning.chain import ChainPlanner
+
+LONGEST_PLAN = 1000
+
+
+class Planner(Protocol):
+    def draw(self, chance: random.Random, length: int | None = None, ingredients: int = 0) -> list[str]: ...
+
+
+@dataclass(frozen=True)
+class TemplatePlanner:
+    """Another length repeats or leaves out roles evenly, and keeps the first and the last."""
+
+    roles: tuple[str, ...]
+
+    def draw(self, chance: random.Random, length: int | None = None, ingredients: int = 0) -> list[str]:
+        length, last = length or len(self.roles), len(self.roles) - 1
+        return [self.roles[round(index * last / max(1, length - 1))] for index in range(length)]
+
+
+def template_planner(schema: Schema, name: str) -> TemplatePlanner:
+    def key(text: str) -> str:
+        return "".join(filter(str.isalnum, text.casefold()))
+
+    for template in sorted(schema.templates, key=lambda template: template.name != name):
+        if key(template.name) == key(name):
+            return TemplatePlanner(template.plan)
+    names = ", ".join(template.name for template in schema.templates)
+    others = f"it has {names}" if names else "add one under [templates] in its file"
+    raise SchemaError(f"the schema {schema.name} has no template {name!r}; {others}")
+
+
+def load_planner(schema: Schema, model: str | None = None) -> Planner:
+    """Where no planner ships, the schema's first template stands in, or else its roles in their order."""
+    folder = default_folder("planner", schema) if model is None else require_folder(model, "planner")
+    if folder is None:
+        return TemplatePlanner(schema.templates[0].plan if schema.templates else tuple(schema.role_ids))
+    folder.require("planner", schema)
+    return ChainPlanner.load(folder)
+
+
+def draw_plan(
+    record: Record, planner: Planner, seed: int = 0, length: int | None = None, fields: Fields = DEFAULT_FIELDS
+) -> list[str]:
+    ingredients = [one_line(ingredient) for ingredient in strings_at(record, "ingredients")]
+    chance = random.Random(derive_seed("plan", seed, record.get("id"), one_line(fields.title(record)), ingredients))
+    return planner.draw(chance, length, len(ingredients))
+
+
+def plan(
+    record: Record,
+    planner: Planner,
+    schema: Schema,
+    seed: int = 0,
+    length: int | None = None,
+    fields: Fields = DEFAULT_FIELDS,
+) -> Record:
+    """Return the record with `plan` and `schema`."""
+    schema.check_record(record)
+    return {**record, "schema": schema.name, "plan": draw_plan(record, planner, seed, length, fields)}

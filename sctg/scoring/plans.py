@@ -1,0 +1,38 @@
+"""How like the documents' own plans a planner's are."""
+
+import random
+from collections.abc import Sequence
+from itertools import groupby
+from statistics import fmean
+
+from sctg.core.records import Record
+from sctg.core.schema import Schema
+from sctg.planning.chain import Example
+from sctg.planning.plans import Planner
+from sctg.scoring.divergence import Divergence
+
+SAMPLE = 200
+
+
+def _shape(plans: Sequence[Sequence[str]]) -> Record:
+    runs = [len(list(run)) for plan in plans for _, run in groupby(plan)]
+    return {"length": round(fmean(map(len, plans)), 2), "run": round(fmean(runs), 2)}
+
+
+def compare_plans(planner: Planner, examples: Sequence[Example], schema: Schema, seed: int = 0) -> Record:
+    """Return the mean length and run of one role on both sides, and the sample's positional divergence."""
+    chance, own = random.Random(seed), [example.roles for example in examples if example.roles]
+    if not own:
+        return {}
+    drawn = [planner.draw(chance, ingredients=chance.choice(examples).ingredients) for _ in range(SAMPLE)]
+    metric = Divergence(schema, reference=own)
+    drafts = [{"generated": {"units": [{"text": "", "role": role} for role in plan]}} for plan in drawn]
+    totals: dict[object, float] = {}
+    for counts in metric.count(drafts):
+        for key, count in counts.items():
+            totals[key] = totals.get(key, 0) + count
+    return {
+        **_shape(own),
+        **{f"sampled_{name}": value for name, value in _shape(drawn).items()},
+        "divergence": round(metric.figures(totals)[metric.name], 4),
+    }
