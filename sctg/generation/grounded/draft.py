@@ -1,6 +1,7 @@
 """One grounded document, sentence by sentence: draw, vet, and fall back."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -93,10 +94,11 @@ class Draft:
             seed = derive_seed(settings.seed if settings.decoding.samples else 0, self._name, own, attempt)
             count = settings.candidates if decoding.samples else min(settings.candidates, decoding.beams)
             drawn = yield Request(prompt, count, decoding, tokens, seed, self._extractor.finished)
-            texts = dict.fromkeys(capitalised(text) for text in map(self._extractor.unit, drawn) if text)
+            texts = Counter(capitalised(text) for text in map(self._extractor.unit, drawn) if text)
             flaws = {text: found for text in texts if (found := vetting.flaws(text)) is not None}
             if sound := [text for text in flaws if self._is_one_sentence_on(facts, text)]:
-                return min(sound, key=lambda text: (flaws[text], len(text)))
+                # The shortest form of a note would be the note itself, so the likeliest is taken.
+                return min(sound, key=lambda text: (flaws[text], -texts[text] if facts[0].text else len(text)))
         return None
 
     def _is_one_sentence_on(self, facts: list[Statement], text: str) -> bool:
@@ -114,7 +116,7 @@ class Draft:
         mentions = len(re.findall("|".join(map(re.escape, spellings)), text))
         if self._manner.strict:
             return mentions == 1 + sum(subject in one.value for one in facts)
-        return bool(mentions) or self._referrer.continues(subject) or subject == self._title
+        return bool(mentions) or self._referrer.continues(subject) or capitalised(subject) == capitalised(self._title)
 
     def _fall_back(self, fact: Statement, facts: list[Statement]) -> str:
         for text in self._fallbacks(fact):

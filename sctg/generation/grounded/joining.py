@@ -13,7 +13,7 @@ def join(first: str, second: str, subject: str, same_type: bool) -> str | None:
     name = rf"(?:[Tt]he )?(?i:{re.escape(subject)})"
     opening, head = (
         re.match(rf"{name} (?=[a-z])", first),
-        re.sub(r"(?<![A-Z])(?<!\b[A-Z][a-z])(?<!\b[A-Z][a-z]{2})\.$", "", first),
+        re.sub(r"(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\b[A-Z][a-z]{2})\.$", "", first),
     )
     if (
         not subject

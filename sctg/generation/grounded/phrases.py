@@ -16,6 +16,7 @@ PREPOSITIONS = word_set("of in on at by for from to with as")
 _PARTICIPLES = word_set("made built born sold bought found written drawn given won held lost cast woven")
 _VERBS = word_set("is was are were has portrays shows depicts includes contains holds fits serves features requires")
 _GRADES = ("mint", "excellent", "fine", "very good", "good", "fair", "poor", "new", "used", "working")
+_TAKES_THE = re.compile(r"(?i)(?:(?:early|mid|late)[ -])?(?:\d{3}0'?s|\w+(?:st|nd|rd|th)[ -]century\b.*)")
 _MEASURE_IN_TYPE = re.compile(r" ?\((?:in )?([^()]+)\)$")
 
 
@@ -49,11 +50,17 @@ def phrases_for(fact: Statement) -> list[str]:
         return []
     if kind == "condition" and value.lower() in _GRADES:
         return ["is in {} condition"]
+    if kind == "condition" and value.lower() in ("mended", "repaired", "restored"):
+        return ["has been {}", *phrases]
+    if phrases[:1] == ["is made of {}"] and " on " in value:
+        return []
     phrases = [phrase.replace("@", "on" if any(days) else "in") for phrase in phrases]
     if value.partition(" ")[0].lower() in PREPOSITIONS - {"of", "to"} and not value.istitle():
         phrases = [re.sub(r" (?:in|on|at|by|from|for|with) \{\}", " {}", phrase) for phrase in phrases]
     if phrases[:1] == ["dates from the {} period"] and (is_date or not value.istitle() or "Age" in value):
-        return ["dates from the {}" if "century" in value and value[0].isdigit() else phrases[1], *phrases[1:]]
+        phrases = phrases[1:]
+    if _TAKES_THE.fullmatch(value):
+        return [re.sub(r"(?<=from |. to |. in )(?=\{\})", "the ", phrase) for phrase in phrases]
     return phrases
 
 
@@ -70,7 +77,7 @@ def _from_words(kind: str, value: str, is_date: bool) -> list[str]:
         return [f"was {kind} @ {{}}"]
     if words[:2] == ["number", "of"] and len(words) > 2 and re.fullmatch(r"[\d,]{2,}|[2-9]", value):
         return [f"has {{}} {' '.join(words[2:])}"]
-    if kind in KINDS[:-1] and value[1:].islower() and all(map(is_common, words_in(value))):
+    if kind in KINDS[:-1] and (value.islower() or (value[1:].islower() and all(map(is_common, words_in(value))))):
         article = "" if re.match("(?:an?|the) ", value) else "an " if value[0] in "aeiouAEIOU" else "a "
         return [f"is {article}{{}}"]
     return []

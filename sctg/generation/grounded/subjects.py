@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from sctg.generation.grounded.agreement import in_plural
 from sctg.grounding.statements import Statement
 from sctg.grounding.words import fold, is_common, word_set, words_in
 
@@ -31,6 +32,7 @@ _TAKES_THE = re.compile(
     r"|(?!The )[A-Z][\w ]* (?:Republic|Union|Association|Force|Navy|Army|Empire|Society|League)"
 )
 _PARTICLES = word_set("de del della da di du van von der ten ter al el bin le la ni")
+_SINGULARS = word_set("atlas canvas lens series species news")
 _NO_SURNAMES = word_set("jr sr ii iii iv")
 _PLACES = word_set(
     """airport airbase building museum university college school institute hotel hall house tower bridge monument church
@@ -44,9 +46,19 @@ def is_headline(title: str) -> bool:
     return len(words) > 10 or title.endswith(("?", "!")) or not _HEADLINE_WORDS.isdisjoint(words[1:])
 
 
+def _as_a_noun(title: str, facts: Sequence[Statement]) -> str:
+    """ "Wedding quilt" has its capital only for being a title, but "Ash bowl" by Tom Ash has not."""
+    first, *rest = title.split() or [""]
+    is_named = any(re.search(rf" {re.escape(first)}\b", fact.value) for fact in facts)
+    is_plain = rest and title[1:].islower() and is_common(fold(first.partition("-")[0])) and not is_named
+    return title[0].lower() + title[1:] if is_plain and fold(first) not in ("the", "a", "an") else title
+
+
 def with_subjects(facts: Sequence[Statement], title: str) -> list[Statement]:
     """A fact with no subject is about what the title names, or else about what a fact of the type "name" does."""
-    name = title or next((fact.value for fact in facts if fact.type == "name" and not fact.subject), "")
+    name = _as_a_noun(title, facts) or next(
+        (fact.value for fact in facts if fact.type == "name" and not fact.subject), ""
+    )
     if not (is_headline(title) or any(fact.role for fact in facts)):
         facts = [fact if fact.subject or fact.text else replace(fact, subject=name) for fact in facts]
     places = {fact.value for fact in facts if not _WHERE.isdisjoint(words_in(fact.type))}
@@ -80,6 +92,11 @@ def worth_saying(facts: Sequence[Statement]) -> list[Statement]:
     return [fact for fact in facts if not is_implied(fact)] or list(facts[:1])
 
 
+def _head(subject: str) -> str:
+    """The noun that a phrase is about: "pair" in "Pair of candlesticks"."""
+    return "".join(re.split(r",| \(| (?:of|with|in|from|at|for|by|and) ", subject)[0].split()[-1:])
+
+
 class Referrer:
     """Names a subject in full the first time. It never guesses a gender, so a person goes by their surname."""
 
@@ -96,18 +113,32 @@ class Referrer:
     def in_full(self, subject: str) -> str:
         """A title such as "Blue glass jug" needs an article."""
         first, *rest = subject.split() or [""]
-        if subject != self._title or not rest or not rest[-1].islower() or fold(first) in ("the", "a", "an"):
+        if (
+            capitalised(subject) != capitalised(self._title)
+            or not rest
+            or not rest[-1].islower()
+            or fold(first) in ("the", "a", "an")
+        ):
             return with_article(subject)
         return f"the {subject}"
 
     def is_person(self, subject: str) -> bool:
         return subject in self._people | self._perhaps_people and _PLACES.isdisjoint(words_in(subject))
 
+    def is_plural(self, subject: str) -> bool:
+        head = _head(subject)
+        return head.islower() and bool(re.search(r"(?<![siu'’])s$", head)) and head not in _SINGULARS
+
     def continues(self, subject: str) -> bool:
         return bool(subject) and subject == self._previous
 
     def forms(self, text: str, subject: str) -> Iterator[str]:
-        """Yield the sentence with each shorter way to name its subject, the best first, and then as it is."""
+        """Yield the sentence with each shorter way to name its subject, the best first, and then in full."""
+        names = [self.in_full(subject), f"the {_head(subject)}"]
+        for form in self._forms(text, subject):
+            yield in_plural(form, names) if self.is_plural(subject) else form
+
+    def _forms(self, text: str, subject: str) -> Iterator[str]:
         name = rf"(?:[Tt]he )?(?i:{re.escape(subject)})(?!\w)"
         for short in self._short_names(subject):
             owner = "its" if short == "it" else f"{short}'s"
@@ -119,6 +150,8 @@ class Referrer:
                 yield f"{capitalised(owner)} {found['thing']}{text[found.end() :]}"
             elif short != "it" and (found := re.search(rf"(?<= ){name}(?=[,. ])", text)):
                 yield text[: found.start()] + short + text[found.end() :]
+        if subject and (found := re.match(name, text)):
+            yield capitalised(self.in_full(subject)) + text[found.end() :]
         yield text
 
     def note(self, facts: Sequence[Statement], text: str, in_full: str) -> None:
@@ -126,7 +159,7 @@ class Referrer:
         # After "The capital of Ostrel is Varn", "it" would be Varn.
         self._led = bool(re.match(rf"(?:the )?{re.escape(facts[-1].subject)} ", in_full, re.IGNORECASE))
         self._named |= {name for fact in facts for name in (fact.subject, fact.value)}
-        self._previous, self._was_pronoun = facts[-1].subject, text.startswith(("It ", "Its "))
+        self._previous, self._was_pronoun = facts[-1].subject, text.startswith(("It ", "Its ", "They ", "Their "))
 
     def _short_names(self, subject: str) -> list[str]:
         if not subject or subject not in self._named:
@@ -139,10 +172,9 @@ class Referrer:
             is_plain = _NAME.fullmatch(" ".join(words)) and fold(words[-1].rstrip(".")) not in _NO_SURNAMES
             first = next((at for at, word in enumerate(words[1:], 1) if fold(word) in _PARTICLES), -1)
             return [" ".join(words[first:])] if is_plain and is_unique else []
-        head = re.split(r",| (?:of|with|in|from|at|for|by|and) ", " ".join(words))[0].split()[-1:] or [""]
-        is_noun = len(words) > 1 and (fold(head[0]) in _PLACES or (head[0].islower() and is_common(fold(head[0]))))
-        noun = head[0].lower() if is_noun and is_unique else self._kinds.get(subject)
+        head = _head(subject)
+        is_noun = len(words) > 1 and (fold(head) in _PLACES or (head.islower() and is_common(fold(head))))
+        noun = head.lower() if is_noun and is_unique else self._kinds.get(subject)
         nouns = [f"the {noun}"] if noun else []
-        is_plural = bool(re.search(r"(?<![su'’])s$", noun or words[-1])) and (noun or words[-1]).islower()
-        pronouns = ["it"] if self.continues(subject) and not is_plural else []
+        pronouns = ["it"] if self.continues(subject) else []
         return nouns + pronouns if self._was_pronoun else pronouns + nouns

@@ -14,6 +14,7 @@ from sctg.grounding.telling import Telling
 from sctg.grounding.words import negations_in, stems_in, word_set, words_in
 
 _PERSONAL = word_set("he she his her him hers i we you our my your")
+_FILLERS = word_set("a an the and is are was were has have been")
 _PROMPT_MARKS = re.compile(r"[|=\[\]{}<>]|\b(?:Notes|Sentence):")
 _MOST_NEW_WORDS = 6
 _HARMLESS = "located situated called named include includes"
@@ -28,6 +29,17 @@ def _value_pattern(value: str) -> str:
 
 def find_value(value: str, text: str) -> re.Match[str] | None:
     return re.search(_value_pattern(value), text)
+
+
+def _fills_out(note: str, text: str) -> bool:
+    """Whether the text has each of the note's words in its place, and only small ones between them."""
+    waiting = words_in(note)[::-1]
+    for word in words_in(text):
+        if waiting and word == waiting[-1]:
+            waiting.pop()
+        elif word not in _FILLERS:
+            return False
+    return not waiting
 
 
 class Vetting:
@@ -50,10 +62,12 @@ class Vetting:
         if not self.keeps_promise(text) or self._adds_meaning(text) or len(new) > _MOST_NEW_WORDS * (not self._strict):
             return None
         lost = sum(self._lost_words(fact, text) for fact in self._facts)
-        if self._strict and (lost or (stutters(text) and not stutters(self._said))):
+        told = [fact for fact in self._facts if fact.value and not is_implied(fact)]
+        places = [found.start() for fact in told if (found := find_value(fact.value, text))]
+        is_shuffled = places != sorted(places)
+        if self._strict and (lost or is_shuffled or (stutters(text) and not stutters(self._said))):
             return None
-        places = [found.start() for fact in self._facts if fact.value and (found := find_value(fact.value, text))]
-        return len(new) + lost + (places != sorted(places))
+        return len(new) + lost + is_shuffled
 
     def _has_value(self, fact: Statement, text: str) -> bool:
         if not fact.value or (is_implied(fact) and fact.value.lower() in text.lower()):
@@ -74,6 +88,8 @@ class Vetting:
     def _lost_words(self, fact: Statement, text: str) -> int:
         """Count the words of a fact's own sentence that are gone, or 1 if its value is not tied on in a known way."""
         if own := fact.text or (fact.value if is_sentence(fact.value) else ""):
+            if self._strict:
+                return int(not _fills_out(own, text))
             return len(stems_in(own) - stems_in(text))
         return int(not is_implied(fact) and not any(re.search(way, text) for way in self._ways(fact)))
 
