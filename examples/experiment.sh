@@ -1,15 +1,26 @@
 #!/usr/bin/env bash
-# The paper's news experiment, from raw corpora to a report:
+# The paper's experiments, from raw corpora to a report:
 #     experiment.sh small|paper FOLDER LABELLED HELD_OUT ARTICLES...
-# LABELLED and HELD_OUT are splits of NewsDiscourse, and ARTICLES are All-The-News's CSV files. Any of them may be
-# JSONL instead, plain or gzipped. Run it again to go on after an interruption.
+#     experiment.sh small|paper FOLDER rules HELD_OUT RECIPES...
+# For news, LABELLED and HELD_OUT are splits of NewsDiscourse, and ARTICLES are All-The-News's CSV files. Recipes are
+# labelled by the verb rules, and are Recipe1M+'s JSON or RecipeNLG's CSV. Any of them may be JSONL instead, plain or
+# gzipped. Run it again to go on after an interruption.
 # A variable of the same name overrides each setting below. Use a new FOLDER after changing one.
 set -euo pipefail
 if [ $# -lt 5 ]; then
-    echo "usage: $0 small|paper FOLDER LABELLED HELD_OUT ARTICLES..." >&2 && exit 2
+    echo "usage: $0 small|paper FOLDER LABELLED|rules HELD_OUT ARTICLES..." >&2 && exit 2
 fi
 size=$1 folder=$2 labelled=$3 held_out=$4
 shift 4
+
+if [ "$labelled" = rules ]; then
+    schema=recipe csv=recipenlg own_metric=ingredients
+    [ "$size" != paper ] || : "${T5_STEPS:=100000}" "${GPT_STEPS:=100000}" "${T5_BATCH:=8}" "${GPT_BATCH:=8}" "${BEAMS:=5}"
+    : "${BEAMS:=2}" "${TEMPERATURE:=0.2}"
+else
+    schema=news csv=all-the-news own_metric=repetition
+    : "${BEAMS:=1}" "${TEMPERATURE:=0.7}"
+fi
 
 case $size in
     paper)
@@ -51,19 +62,27 @@ records() {
     for corpus; do
         case $corpus in
             *.jsonl | *.gz) gzip -dcf "$corpus" && echo ;;
-            *.csv) sctg-import --from all-the-news "$corpus" ;;
+            *.csv) sctg-import --from "$csv" "$corpus" ;;
+            *.json) sctg-import --from recipe1m "$corpus" ;;
             *) sctg-import --from news-discourse "$corpus" ;;
         esac
     done
 }
 articles() { records "$@" | sctg-clean | sctg-split --sample "$ARTICLES" | sctg-segment; }
-sample() { records "$@" | sctg-split --sample "$DOCUMENTS"; }
+by_rules() { sctg-label --schema recipe --model rules "$@"; }
+sample() {
+    if [ "$schema" = recipe ]; then
+        records "$@" | sctg-clean | sctg-split --sample "$DOCUMENTS" | sctg-segment | by_rules
+    else
+        records "$@" | sctg-split --sample "$DOCUMENTS"
+    fi
+}
 
 train() {
     local kind=$1 name=$2
     shift 2
     [ -f "$folder/models/$name/sctg.json" ] ||
-        sctg-train "$kind" "$@" --tune full --schedule "$SCHEDULE" --checkpoint-every "$CHECKPOINT_EVERY" --resume \
+        sctg-train "$kind" "$@" --schema "$schema" --tune full --schedule "$SCHEDULE" --checkpoint-every "$CHECKPOINT_EVERY" --resume \
             -o "$folder/models/$name" >> "$folder/logs/$name.jsonl"
 }
 train_labeler() {
@@ -102,9 +121,9 @@ run_system() {
         *) echo "no system $system" >&2 && exit 2 ;;
     esac
     case $system in
-        gpt-guided) flags+=(--guide "$folder/models/guide" --temperature 0.7 --top-p 0.8) ;;
-        t5-plain | gpt-plain) flags+=(--temperature 0.7 --top-k 5 --top-p 1) ;;
-        *) flags+=(--temperature 0.7 --top-p 0.8) ;;
+        gpt-guided) flags+=(--guide "$folder/models/guide" --temperature "$TEMPERATURE" --top-p 0.8) ;;
+        t5-plain | gpt-plain) flags+=(--temperature "$TEMPERATURE" --top-k 5 --top-p 1) ;;
+        *) flags+=(--temperature "$TEMPERATURE" --top-p 0.8 --beams "$BEAMS") ;;
     esac
     for seed in $(seq "$SEEDS"); do
         local drafts=$folder/drafts/$system-$seed
@@ -133,9 +152,13 @@ each() {
 trap wait EXIT
 
 mkdir -p "$folder"/{models,logs,drafts}
-once "$folder/labelled.jsonl" records "$labelled"
 once "$folder/sample.jsonl" sample "$held_out"
 once "$folder/articles.jsonl" articles "$@"
+if [ "$schema" = recipe ]; then
+    once "$folder/labelled.jsonl" by_rules "$folder/articles.jsonl"
+else
+    once "$folder/labelled.jsonl" records "$labelled"
+fi
 each prepare judge gpt
 read -ra systems <<< "$SYSTEMS"
 each run_system "${systems[@]}"
@@ -146,7 +169,7 @@ for system in "${systems[@]}"; do
     for seed in $(seq "$SEEDS"); do named+=(--system "$system" "$folder/drafts/$system-$seed.judged.jsonl"); done
 done
 env -u OMP_NUM_THREADS sctg-score "${named[@]}" --human --model "$folder/models/judge" -o "$folder/scores.jsonl" \
-    --metric accuracy --metric divergence --metric bleu --metric rouge --metric repetition \
+    --metric accuracy --metric divergence --metric bleu --metric rouge --metric "$own_metric" \
     --metric perplexity --perplexity-model "$PERPLEXITY"
 sctg-render --format html "${shown[@]}" "$folder/scores.jsonl" --plot "$folder/roles.png" -o "$folder/report.html"
 sctg-render "$folder/scores.jsonl"

@@ -13,7 +13,7 @@ if [ ! -f news-silver.jsonl ]; then
         gzip -dc "$data/news/wikinews.jsonl.gz" | corpus tidy
         gzip -dc "$data/news/allsides.jsonl.gz" | corpus tidy | sed -n 1,1500p
     } | sctg-segment > news-segmented.jsonl
-    sctg-label --precision fp32 news-segmented.jsonl > news-labelled.jsonl
+    sctg-label --model news-ranker --precision fp32 news-segmented.jsonl > news-labelled.jsonl
     # The labeller seldom finds the rare roles, so the corpus authors' own labels fill in.
     gzip -dc "$data/news-discourse/train.jsonl.gz" | corpus select 150 > news-gold.jsonl
     gzip -dc "$data/news-discourse/validation.jsonl.gz" | sed -n '1~8p' | corpus select 12 > news-validation.jsonl

@@ -13,6 +13,7 @@ ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
 LABELLED = ROOT / "examples" / "labelled.jsonl"
 MUSEUM = ROOT / "examples" / "museum.jsonl"
+RECIPES = ROOT / "examples" / "recipes.jsonl"
 SCRIPTS = Path(sys.executable).parent
 ENVIRONMENT = {**os.environ, "PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
 GREEDY = Decoding(temperature=0)
@@ -103,6 +104,32 @@ def answer(backend, requests):
     while len(answers) < len(requests):
         answers |= backend.collect()
     return answers
+
+
+class Scripted:
+    """A back end that answers the newest request first, so that documents finish out of order."""
+
+    capacity = 3
+
+    def __init__(self, *answers):
+        self.answers, self.requests, self.waiting = list(answers), [], {}
+
+    def count(self, text):
+        return len(text.split())
+
+    def prompt_room(self, completion_tokens):
+        return 1000 - completion_tokens
+
+    def submit(self, document, request):
+        self.requests.append(request)
+        self.waiting[document] = request
+
+    def collect(self):
+        document, _ = self.waiting.popitem()
+        return {document: self.answers.pop(0) if len(self.answers) > 1 else self.answers[0]}
+
+    def release(self, document):
+        self.waiting.pop(document, None)
 
 
 def written(*pairs, **more):

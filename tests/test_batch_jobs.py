@@ -72,7 +72,9 @@ def test_a_file_of_other_work_is_left_alone(server, job, whole, tmp_path):
 
 
 def test_skipped_records_do_not_shift_a_resumed_run(job, whole, tmp_path):
-    (tmp_path / "in").write_bytes(b"oops\n" + jsonl([RECORDS[0], {"title": "No plan"}, *RECORDS[1:]]))
+    (tmp_path / "in").write_bytes(
+        b"oops\n" + jsonl([RECORDS[0], {"title": "No such role", "plan": ["lede"]}, *RECORDS[1:]])
+    )
     (tmp_path / "out").write_bytes(b"".join(whole.splitlines(keepends=True)[:3]))
     assert run(*job, "--on-error", "skip", "--rejects", tmp_path / "bad").status == 3
     assert (tmp_path / "out").read_bytes() == whole
@@ -114,7 +116,7 @@ def test_the_sharded_example_writes_what_one_run_writes(tmp_path):
 
 
 def test_the_cron_example_survives_a_kill_and_needs_no_network(server, tmp_path):
-    assert len(ok("sctg-models", "--download").records) == 3
+    assert len(ok("sctg-models", "--download").records) == 8
     (tmp_path / "inbox").mkdir()
     (tmp_path / "inbox" / "monday news.jsonl").write_bytes(jsonl(ARTICLES))
     (tmp_path / "nightly.sh").symlink_to(ROOT / "examples" / "nightly.sh")

@@ -3,7 +3,7 @@ import sys
 
 import click
 import pytest
-from support import ROOT, ok, shell
+from support import ROOT, ok, read, shell
 
 from sctg.cli import main
 
@@ -51,3 +51,13 @@ def test_the_python_example_runs():
     assert ok(
         sys.executable, "-c", code, env={"HF_HUB_DISABLE_PROGRESS_BARS": "1", "HF_HUB_VERBOSITY": "error"}
     ).stdout.strip()
+
+
+def test_the_guide_to_a_schema_of_ones_own_runs(tmp_path):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / "own-schema.md").read_text(), re.DOTALL)
+    assert '"metric": "accuracy"' in shell("\n".join(blocks), cwd=tmp_path).stdout
+    assert [unit["role"] for unit in read(tmp_path / "first.jsonl")[0]["units"]] == ["impact", "follow_up"]
+    (draft,) = read(tmp_path / "draft.jsonl")
+    assert [unit["planned"] for unit in draft["generated"]["units"]] == draft["plan"]
+    assert (draft["plan"][0], draft["schema"]) == ("impact", "incident")

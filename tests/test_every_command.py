@@ -13,9 +13,9 @@ from sctg import __version__
 from sctg.cli.main import COMMANDS
 
 HEAVY = {"torch", "transformers", "sklearn", "nltk"}
-FILTERS = ("segment", "label", "order-facts", "make-instructions", "generate", "render")
+FILTERS = ("segment", "label", "plan", "order-facts", "make-instructions", "generate", "check", "render")
 GOOD = {"id": "a7", "title": "Mill shuts", "text": "It shut.", "units": [{"text": "It shut.", "role": "main_event"}]}
-GOOD["facts"] = []
+GOOD |= {"facts": [], "generated": {"units": [{"text": "It shut."}]}}
 
 
 def imported(*arguments):
@@ -23,7 +23,7 @@ def imported(*arguments):
     return result, set(re.findall(r"\| +(\w+)$", result.stderr, re.MULTILINE))
 
 
-@pytest.mark.parametrize("name", [*COMMANDS, "train labeler", "train generator", "train orderer"])
+@pytest.mark.parametrize("name", [*COMMANDS, "train labeler", "train generator", "train orderer", "train planner"])
 def test_help_version_and_a_wrong_flag_import_nothing_heavy(name):
     for flag, status, shown in (("--help", 0, "Example:"), ("--version", 0, __version__), ("--nonsense", 2, "")):
         result, modules = imported(*name.split(), flag)
@@ -50,7 +50,7 @@ def test_empty_input_gives_empty_output_and_loads_no_model(name):
 
 def test_train_and_score_refuse_empty_input(tmp_path):
     assert "empty" in fails("sctg-score")
-    for kind in ("labeler", "generator", "orderer"):
+    for kind in ("labeler", "generator", "orderer", "planner"):
         assert "empty" in fails("sctg-train", kind, "-o", tmp_path / kind)
     assert not list(tmp_path.iterdir())
 

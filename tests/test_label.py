@@ -1,16 +1,25 @@
 import copy
 
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from mock_server import completion
 from support import INCIDENT_SCHEMA, LABELLED, fails, jsonl, read, run
 
+from sctg.core.schema import load_schema
+from sctg.labeling.asked import parse_role
+from sctg.labeling.calibration import calibration_error, fit_temperature
 from sctg.labeling.labeler import Labeler
+from sctg.labeling.loading import default_labeler
 from sctg.labeling.records import label
-from sctg.models.catalog import require_folder
+from sctg.labeling.window_encoder import windows
+from sctg.models.catalog import ZERO_SHOT_LABELER, require_folder
 
 
-@pytest.fixture(scope="module")
-def labeler():
-    return Labeler(require_folder("news-labeler", "labeler"))
+@pytest.fixture(scope="module", params=["news-labeler", "news-ranker"])
+def labeler(request):
+    return Labeler(require_folder(request.param, "labeler"))
 
 
 def test_the_shipped_labeller_mostly_agrees_with_the_examples(labeler):
@@ -48,7 +57,7 @@ def test_only_units_without_a_role_are_labelled(labeler):
     (done,) = label([record], labeler)
     assert record == before
     assert (done["units"], done["labeler"], done["schema"]) == (before["units"], "earlier", "news")
-    assert done["generated"]["labeler"] == "news-labeler"
+    assert done["generated"]["labeler"] == labeler.name
     assert all(unit.keys() == {"text", "planned", "role", "confidence"} for unit in done["generated"]["units"])
 
 
@@ -80,8 +89,46 @@ def test_bad_records_inside_a_batch_are_named_in_order():
 
 def test_a_shipped_model_is_never_used_for_another_schema(tmp_path):
     (tmp_path / "news.toml").write_text(INCIDENT_SCHEMA.replace('"incident"', '"news"'))
+    assert default_labeler(load_schema(str(tmp_path / "news.toml"))) == ZERO_SHOT_LABELER
     for schema in ("recipe", tmp_path / "news.toml"):
-        assert "no labeler ships" in fails("sctg-label", "--schema", schema, LABELLED)
         assert "trained for the schema news" in fails(
             "sctg-label", "--schema", schema, "--model", "news-labeler", LABELLED
         )
+
+
+@pytest.mark.parametrize(
+    ("reply", "role"),
+    [
+        ("**Main Event**.", "main_event"),
+        ("future_consequences", "future_consequences"),
+        ("The role is Future Consequences.\nIt is no Main Event.", "future_consequences"),
+        ("Main Event or Previous Event", None),
+        ("It is not a Consequence", None),
+        ("", None),
+    ],
+)
+def test_a_reply_is_one_role_or_none(news, reply, role):
+    assert parse_role(reply, news) == role
+
+
+def test_a_server_labels_from_the_definitions(server, tmp_path):
+    (tmp_path / "incident.toml").write_text(INCIDENT_SCHEMA)
+    server.usual = lambda body: completion(body, ["Impact" if "1 of 2" in str(body) else "Who knows?"])
+    flags = ["--schema", tmp_path / "incident.toml", "--endpoint", server.url, "--model", "mock"]
+    result = run("sctg-label", *flags, stdin=[{"units": [{"text": "Mail was down."}, {"text": "A disk filled."}]}])
+    assert [(unit["role"], unit["confidence"]) for unit in result.records[0]["units"]] == [("impact", 1), ("none", 0)]
+    assert "1 replies named no role" in result.stderr
+    assert "What went wrong." in str(server.seen[0].body)
+
+
+@given(st.lists(st.integers(1, 25), min_size=1, max_size=40))
+def test_windows_fit_and_hold_each_unit_once_beside_the_title_and_the_lead(lengths):
+    found, rows = list(windows(lengths, 100)), list(range(len(lengths)))
+    assert all(window[:2] == rows[:2] and sum(lengths[row] for row in window) <= 100 for window in found)
+    assert [row for window in found for row in window[2:]] == rows[2:]
+
+
+def test_calibration_brings_confidence_to_accuracy():
+    chances, labels = np.tile([0.9, 0.1], (200, 1)), np.array([0, 0, 0, 1] * 50)
+    assert calibration_error(chances[:, 0], labels == 0) == pytest.approx(0.15)
+    assert fit_temperature(chances, labels) == pytest.approx(2, abs=0.01)

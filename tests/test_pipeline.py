@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from support import CASES, fails, ok, read, run, shell
+from support import CASES, RECIPES, fails, ok, read, run, shell
 
 from sctg.segmentation.units import split_sentences
 
@@ -25,8 +25,19 @@ def test_odd_records_go_through_the_whole_pipeline():
     for before, after in zip(read(CASES / "odd-records.jsonl"), result.records, strict=True):
         assert {key: after[key] for key in before} == before
         assert_follows(after["generated"], [unit["role"] for unit in after["units"] if unit["role"] != "none"])
-        assert (after["generated"]["model"], after["generated"]["ranker"]) == ("news-generator", "news-labeler")
+        assert (after["generated"]["model"], after["generated"]["ranker"]) == ("news-generator", "news-ranker")
     assert ok("sctg-render", stdin=result.stdout.encode()).stdout.count("Machine-written") == 7
+
+
+def test_recipes_go_through_the_whole_pipeline():
+    script = f"cat {RECIPES} | sctg-segment | sctg-label --schema recipe | sctg-generate --mode past"
+    drafts = shell(f"{script} | sctg-label").records
+    for done in drafts:
+        assert (done["labeler"], done["generated"]["model"]) == ("rules", "recipe-generator")
+        assert [unit["planned"] for unit in done["generated"]["units"]] == [unit["role"] for unit in done["units"]]
+        assert "\ufffd" not in done["generated"]["text"]
+    scores = {line["metric"]: line["value"] for line in ok("sctg-score", stdin=drafts).records}
+    assert min(scores["accuracy"], scores["ingredients"]) > 0.6
 
 
 @pytest.mark.parametrize("mode", ["local", "full"])
@@ -69,7 +80,6 @@ def test_wrong_requests_are_refused_before_a_model_loads():
     record = [{"title": "Orley mill shuts"}]
     assert "it has main_event" in fails("sctg-generate", "--plan", "main_event,lede", stdin=record, status=2)
     assert "finite" in fails("sctg-generate", "--temperature", "nan", status=2)
-    assert "give --plan" in fails("sctg-generate", stdin=record)
     assert 'no "title"' in fails("sctg-generate", "--plan", "main_event", stdin=[{}])
     assert "facts" in fails("sctg-generate", "--plan", "main_event", stdin=[{"title": "", "facts": [{}]}])
     assert "not a generator" in fails("sctg-generate", "--model", "news-labeler", "--plan", "main_event", stdin=record)
@@ -81,8 +91,13 @@ def test_the_shipped_models_are_small_plain_and_have_cards():
         ("news-generator", "generator", "news", True),
         ("news-judge", "labeler", "news", False),
         ("news-labeler", "labeler", "news", True),
+        ("news-planner", "planner", "news", True),
+        ("news-ranker", "labeler", "news", True),
+        ("recipe-generator", "generator", "recipe", True),
+        ("recipe-labeler", "labeler", "recipe", False),
+        ("recipe-planner", "planner", "recipe", True),
     }
-    assert len({model["base"] for model in models}) == 3
+    assert len({model["base"] for model in models if (model["kind"], model["schema"]) == ("labeler", "news")}) == 3
     files = [file for model in models for file in Path(model["path"]).iterdir()]
     assert sum(file.stat().st_size for file in files) < 50e6
     assert {file.suffix for file in files} == {".json", ".md", ".safetensors"}

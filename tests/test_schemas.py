@@ -16,10 +16,14 @@ def test_a_file_saved_on_windows_is_the_same_schema(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('label = "Cause"', "", 'role 2: needs "label"'),
-        ('"cause"', '"impact"', "role 2: repeats"),
-        ('"cause"', '"none"', "role 2: the id"),
+        ('label = "Cause"', "", r'role 2 \(cause\): needs "label"'),
+        ('"cause"', '"impact"', r"role 2 \(impact\): repeats"),
+        ('"cause"', '"none"', r"role 2 \(none\): the id"),
         ('"incident"', "incident", "line 2"),
+        ('label = "Cause"', 'lable = "Cause"', 'has "lable"; did you mean "label"'),
+        ('label = "Cause"', 'label = "Cause"\nverbs = "broke"', '"verbs" must be a list of words'),
+        ('report"', 'report"\n[templates]\nshort = ["impact", "fix"]', "templates.short has 'fix'"),
+        ('report"', 'report"\n[rules]\ndecides = "fix"', "rules.decides is 'fix'"),
         ('report"', 'report"\n[decoding]\ntop_p = 8', "decoding.top_p"),
     ],
 )

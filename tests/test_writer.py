@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support import Scripted
 
 from sctg.core.errors import ModelError, RecordError
 from sctg.core.schema import Decoding, load_schema
@@ -16,32 +17,6 @@ from sctg.segmentation.units import split_sentences
 
 NEWS = load_schema("news")
 EXTRACTOR = Extractor(NEWS, "sentence", first_line_only=False)
-
-
-class Scripted:
-    """Answers the newest request first, so that documents finish out of order."""
-
-    capacity = 3
-
-    def __init__(self, *answers):
-        self.answers, self.requests, self.waiting = list(answers), [], {}
-
-    def count(self, text):
-        return len(text.split())
-
-    def prompt_room(self, completion_tokens):
-        return 1000 - completion_tokens
-
-    def submit(self, document, request):
-        self.requests.append(request)
-        self.waiting[document] = request
-
-    def collect(self):
-        document, _ = self.waiting.popitem()
-        return {document: self.answers.pop(0) if len(self.answers) > 1 else self.answers[0]}
-
-    def release(self, document):
-        self.waiting.pop(document, None)
 
 
 class LikesLength:

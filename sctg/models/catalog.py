@@ -21,12 +21,13 @@ def shipped_models() -> list[ModelFolder]:
 
 
 def describe(folder: ModelFolder) -> Record:
+    is_named = folder.name in (_default_name(job, folder.schema) for job in (folder.kind, "ranker"))
     return {
         "name": folder.name,
         "kind": folder.kind,
         "schema": folder.schema.name,
         "base": folder.base,
-        "default": folder.name in (_default_name(job, folder.schema) for job in (folder.kind, "ranker")),
+        "default": is_named and not (folder.kind == "labeler" and folder.schema.has_verbs),
         "path": str(folder.path),
     }
 

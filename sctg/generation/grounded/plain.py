@@ -11,7 +11,7 @@ from sctg.generation.grounded.phrases import NO_PLAIN_PHRASE, PREPOSITIONS, phra
 from sctg.generation.grounded.subjects import capitalised, with_article, with_subjects
 from sctg.grounding.check import Source
 from sctg.grounding.statements import Statement, type_words
-from sctg.grounding.words import is_common, word_set, words_in
+from sctg.grounding.words import fold, is_common, word_set, words_in
 from sctg.segmentation.sentences import CLOSERS
 
 Templates = Mapping[str, str]
@@ -61,7 +61,8 @@ def is_sentence(text: str) -> bool:
 
 def is_plain_words(value: str) -> bool:
     """Whether a capital at its start is only a habit of spreadsheets, as in "Red granite"."""
-    return value[1:].islower() and is_common(words_in(value)[0] if words_in(value) else "")
+    first = re.match(r"[^\W\d_]+(?![\w.])", value)
+    return value[1:].islower() and first is not None and is_common(fold(first[0]))
 
 
 def is_quoted(fact: Statement) -> bool:

@@ -1,0 +1,154 @@
+"""Writing from facts: with a model whose answers are scripted, and then the example jobs with the real one."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from mock_server import completion
+from support import ROOT, Scripted, fails, ok, read
+
+from sctg.core.errors import SctgError
+from sctg.core.schema import load_schema
+from sctg.core.streams import raise_errors
+from sctg.generation.grounded.author import GroundedAuthor
+from sctg.generation.grounded.draft import Manner
+from sctg.generation.grounded.plain import load_templates
+from sctg.generation.scheduler import write_in_order
+from sctg.generation.settings import Wishes, settle_grounded
+from sctg.grounding.check import find_faults
+
+EXAMPLES = ROOT / "examples"
+SETTINGS = settle_grounded(Wishes(), "scripted", load_schema("news"), chat=False)
+LIE = ["It was sold to Tom Vey for £9."]
+
+
+def write(record, *answers, ground="facts", **manner):
+    author = GroundedAuthor(Scripted(*answers or [LIE]), SETTINGS, ground, Manner(**manner))
+    (done,) = raise_errors(write_in_order([record], lambda _: author))
+    assert find_faults(done) == ([], [])
+    return done["generated"]
+
+
+def test_a_failing_candidate_is_drawn_again():
+    record = {"title": "Varn ewer", "facts": {"price": "£1,250.50"}}
+    (unit,) = write(record, ["The Varn ewer costs £1,250.5."], ["The Varn ewer costs £1,250.50."])["units"]
+    assert unit == {"text": "The Varn ewer costs £1,250.50.", "planned": None, "facts": [0], "fallback": False}
+
+
+@pytest.mark.parametrize(
+    "wrong", ["Orley is the mayor of Ada Okafor.", "The mayor of Orley is not Ada Okafor.", "Orley has a mayor."]
+)
+def test_a_swap_a_negation_and_a_lost_value_fall_back(wrong):
+    (unit,) = write({"facts": [{"subject": "Orley", "type": "mayor", "value": "Ada_Okafor"}]}, [wrong])["units"]
+    assert (unit["text"], unit["fallback"]) == ("The mayor of Orley is Ada Okafor.", True)
+
+
+def test_the_fallback_is_the_facts_text_then_a_template_then_a_plain_sentence():
+    facts = [
+        {"type": "maker", "value": "Zoë O'Neill", "text": "Zoë O'Neill made it"},
+        {"type": "maker", "value": "{title} & Co"},
+        {"type": "wallThickness", "value": "0.5 mm"},
+    ]
+    generated = write({"title": "Varn ewer", "facts": facts}, templates={"maker": "{value} had a hand in {subject}."})
+    first, second, third = (unit["text"] for unit in generated["units"])
+    assert (first, third) == ("Zoë O'Neill made it.", "Its wall thickness is 0.5 mm.")
+    assert second.startswith("{title} & Co had a hand in the ")
+
+
+def test_a_template_cannot_bring_in_a_name():
+    warnings = []
+    record = {"title": "Varn ewer", "facts": {"price": "£5"}}
+    text = write(record, templates={"price": "Tessick sells it for {value}."}, warn=warnings.append)["text"]
+    assert (text, len(warnings)) == ("The Varn ewer costs £5.", 1)
+
+
+def test_a_mistake_in_the_templates_is_named(tmp_path):
+    (tmp_path / "own.toml").write_text('birthPlace = "{subject} is from {value}."', encoding="utf-8-sig")
+    assert load_templates(str(tmp_path / "own.toml")) == {"birth place": "{subject} is from {value}."}
+    (tmp_path / "own.toml").write_text('price = "It costs {value.__class__}."')
+    with pytest.raises(SctgError, match="the template for price has"):
+        load_templates(str(tmp_path / "own.toml"))
+
+
+@pytest.mark.parametrize(
+    ("title", "facts", "text"),
+    [
+        ("Signal flags", {"date": "1790s", "material": "Linen"}, "date from the 1790s. They are made of linen."),
+        ("Heron jug", {"Height (cm)": "30", "dishwasher safe": False}, "is 30 cm high. It is not dishwasher safe."),
+    ],
+)
+def test_plain_sentences_are_grammatical(title, facts, text):
+    assert write({"title": title, "facts": facts})["text"].endswith(text)
+
+
+def test_related_facts_share_a_sentence_and_a_person_goes_by_their_surname():
+    told = {"birthDate": "1931-04-09", "birthPlace": "Orley", "almaMater": "Varn_College"}
+    facts = [{"subject": "Teo_Lind", "type": kind, "value": value} for kind, value in told.items()]
+    answers = ["Teo Lind was born on 1931-04-09 and was born in Orley."], ["Teo Lind studied at Varn College."]
+    units = write({"facts": facts}, *answers)["units"]
+    assert [unit["facts"] for unit in units] == [[0, 1], [2]]
+    assert units[1]["text"] == "Lind studied at Varn College."
+
+
+def test_facts_with_roles_follow_the_plan_and_a_role_that_none_fills_is_skipped():
+    roles = {"consequence": "40 jobs went", "historical_event": "It opened in 1911", "main_event": "The mill shut"}
+    facts = [{"type": "note", "value": text, "text": text, "role": role} for role, text in roles.items()]
+    generated = write({"facts": facts, "plan": ["main_event", "future_consequences", "consequence"]})
+    assert generated["text"] == "The mill shut. 40 jobs went. It opened in 1911."
+    assert generated["skipped"] == ["future_consequences"]
+
+
+def test_an_article_is_retold_under_another_plan():
+    units = [
+        {"text": "ORLEY (AP) — The mill of Ysolde Okafor shut on Monday.", "role": "main_event"},
+        {"text": "But Okafor will sell the site next year.", "role": "future_consequences"},
+    ]
+    generated = write({"units": units, "plan": ["future_consequences", "consequence"]}, ground="text")
+    assert (generated["text"], generated["skipped"]) == ("Ysolde Okafor will sell the site next year.", ["consequence"])
+    assert generated["units"][0]["facts"] == [1]
+
+
+VALUES = ["£1,250.50", "0.5 mm", "Zoë O'Neill", "3 May 2021", "Acme Co. Ltd", "-4", "oak", "[Main Event]", "No. 7", 15]
+FACT = st.fixed_dictionaries(
+    {
+        "type": st.sampled_from(["maker", "height", "date", "birthPlace", "quote", "kind", "number_of_pages"]),
+        "value": st.sampled_from(VALUES),
+        "subject": st.sampled_from([None, "Teo_Lind", "Varn", "Route 66"]),
+    }
+)
+
+
+@settings(max_examples=60)
+@given(st.lists(FACT, max_size=6), st.sampled_from(["", "Heron jug", "Mill shuts"]), st.booleans())
+def test_whatever_the_model_says_each_fact_is_told_in_order_and_nothing_else(facts, title, strict):
+    generated = write({"title": title, "facts": facts}, [*LIE, "Varn is oak.", "It is 15.", ""], strict=strict)
+    assert [index for unit in generated["units"] for index in unit["facts"]] == list(range(len(facts)))
+    assert all(str(fact["value"]) in generated["text"] for fact in facts if fact["value"] != "oak")
+
+
+def test_a_server_may_word_things_freely_under_the_same_guarantee(server):
+    free = "Zoë O'Neill crafted the Varn ewer, which sells for £1,250.50."
+    server.usual = lambda body: completion(body, [free if "Varn ewer" in str(body) else LIE[0]])
+    facts = {"maker": "Zoë O'Neill", "price": "£1,250.50"}
+    good, bad = ok(
+        *server.generate, stdin=[{"title": one, "facts": facts} for one in ("Varn ewer", "Orley jug")]
+    ).records
+    assert good["generated"]["units"] == [{"text": free, "planned": None, "facts": [0, 1], "fallback": False}]
+    assert [unit["fallback"] for unit in bad["generated"]["units"]] == [True, True]
+    assert "run sctg-segment" in fails(*server.generate, "--ground", "text", stdin=[{"text": "It shut."}])
+
+
+def test_the_catalogue_example(tmp_path):
+    (tmp_path / "my sheet.csv").write_bytes(b"".join((EXAMPLES / "catalogue.csv").read_bytes().splitlines(True)[:3]))
+    ok(EXAMPLES / "catalogue.sh", "my sheet.csv", "out", cwd=tmp_path)
+    units = [unit for entry in read(tmp_path / "out" / "entries.jsonl") for unit in entry["generated"]["units"]]
+    assert sum(unit["fallback"] for unit in units) <= len(units) / 5
+    page = (tmp_path / "out" / "catalogue.md").read_text()
+    assert all(value in page for value in ("£1,250.50", "Zoë O'Neill", "24.5 cm"))
+
+
+def test_the_brief_example(tmp_path):
+    (tmp_path / "notes.jsonl").write_bytes((EXAMPLES / "notes.jsonl").read_bytes().splitlines()[2])
+    ok(EXAMPLES / "brief.sh", "notes.jsonl", "out", cwd=tmp_path)
+    (brief,) = (record["generated"] for record in read(tmp_path / "out" / "briefs.jsonl"))
+    assert ([unit["facts"] for unit in brief["units"]], brief["skipped"]) == ([[0], [2], [3], [1]], ["consequence"])
+    assert "Varn council voted 9 to 4" in (tmp_path / "out" / "briefs.txt").read_text()
