@@ -64,8 +64,8 @@ def main(data: Path) -> None:
         results["reworded", "negated or swapped"] += flagged(record, record["false"])
         results["reworded, --entail", "true"] += flagged(record, record["true"], entailer)
         results["reworded, --entail", "negated or swapped"] += flagged(record, record["false"], entailer)
-    for (corpus, kind), found in results.items():
-        print(json.dumps({"corpus": corpus, "kind": kind, "sentences": len(found), "flagged": round(fmean(found), 3)}))
+    for (corpus, kind), flags in results.items():
+        print(json.dumps({"corpus": corpus, "kind": kind, "sentences": len(flags), "flagged": round(fmean(flags), 3)}))
 
 
 if __name__ == "__main__":

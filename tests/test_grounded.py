@@ -86,7 +86,10 @@ def test_related_facts_share_a_sentence_and_a_person_goes_by_their_surname():
     answers = ["Teo Lind was born on 1931-04-09 and was born in Orley."], ["Teo Lind studied at Varn College."]
     units = write({"facts": facts}, *answers)["units"]
     assert [unit["facts"] for unit in units] == [[0, 1], [2]]
-    assert units[1]["text"] == "Lind studied at Varn College."
+    assert [unit["text"] for unit in units] == [
+        "Teo Lind was born on 1931-04-09 in Orley.",
+        "Lind studied at Varn College.",
+    ]
 
 
 def test_facts_with_roles_follow_the_plan_and_a_role_that_none_fills_is_skipped():
@@ -152,3 +155,32 @@ def test_the_brief_example(tmp_path):
     (brief,) = (record["generated"] for record in read(tmp_path / "out" / "briefs.jsonl"))
     assert ([unit["facts"] for unit in brief["units"]], brief["skipped"]) == ([[0], [2], [3], [1]], ["consequence"])
     assert "Varn council voted 9 to 4" in (tmp_path / "out" / "briefs.txt").read_text()
+
+
+@pytest.mark.parametrize(
+    ("drawn", "is_kept"),
+    [
+        ('The talks resume in Port Selwyn "at once".', True),
+        ('The talks are resume in Port Selwyn "at once".', False),
+        ("The talks resume in Port Selwyn at once.", False),
+        ('The talks resume in port Selwyn "at once".', False),
+        ('The talks may resume in Port Selwyn "at once".', False),
+    ],
+)
+def test_a_local_model_only_fills_a_note_out(drawn, is_kept):
+    note = {"type": "note", "value": "talks", "text": 'talks resume in Port Selwyn "at once"'}
+    assert write({"facts": [note]}, [drawn])["text"] == (drawn if is_kept else f"T{note['text'][1:]}.")
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "wrong"),
+    [
+        ("donor", "Teo Lind", "Teo Lind was the Varn ewer was given by Teo Lind."),
+        ("location", "Orley", "The Varn ewer, in Orley."),
+        ("gallery", "Room 4", "The Varn ewer was on display in Room 4."),
+        ("abbreviation", "Water", "The Varn ewer is abbreviated to water."),
+        ("maker", "Teo Lind", "The Varn ewers was made by Teo Lind."),
+    ],
+)
+def test_a_local_models_garbled_sentence_is_not_printed(kind, value, wrong):
+    assert write({"title": "Varn ewer", "facts": {kind: value}}, [wrong])["units"][0]["fallback"]

@@ -12,7 +12,7 @@ from sctg.core.seeds import derive_seed
 from sctg.core.text import one_line
 from sctg.generation.backend import Backend, Request
 from sctg.generation.extraction import Extractor
-from sctg.generation.grounded.joining import join
+from sctg.generation.grounded.joining import join, tightened
 from sctg.generation.grounded.outline import Slot
 from sctg.generation.grounded.plain import Templates, closed, from_template, is_plain_words, plain_sentence
 from sctg.generation.grounded.prompt import facts_prompt
@@ -55,7 +55,7 @@ class Draft:
 
     def tell(self, slot: Slot) -> Generator[Request, list[str], None]:
         for in_full, facts, fallback in (yield from self._sentences(slot.facts)):
-            forms = self._referrer.forms(in_full, "" if facts[0].text else facts[0].subject)
+            forms = [in_full] if facts[0].text else self._referrer.forms(tightened(in_full), facts[0].subject)
             text = next((form for form in forms if self._is_sound(form, facts)), in_full)
             self._referrer.note(facts, text, in_full)
             indexes = [fact.index for fact in facts]
@@ -98,7 +98,7 @@ class Draft:
             flaws = {text: found for text in texts if (found := vetting.flaws(text)) is not None}
             if sound := [text for text in flaws if self._is_one_sentence_on(facts, text)]:
                 # The shortest form of a note would be the note itself, so the likeliest is taken.
-                return min(sound, key=lambda text: (flaws[text], -texts[text] if facts[0].text else len(text)))
+                return min(sound, key=lambda text: (flaws[text], -texts[text] if facts[0].text else 0, len(text)))
         return None
 
     def _is_one_sentence_on(self, facts: list[Statement], text: str) -> bool:
@@ -113,7 +113,7 @@ class Draft:
             capitalised(subject),
             subject[0].lower() + subject[1:] if is_plain_words(subject) else subject,
         }
-        mentions = len(re.findall("|".join(map(re.escape, spellings)), text))
+        mentions = len(re.findall(rf"(?:{'|'.join(map(re.escape, spellings))})(?!\w)", text))
         if self._manner.strict:
             return mentions == 1 + sum(subject in one.value for one in facts)
         return bool(mentions) or self._referrer.continues(subject) or capitalised(subject) == capitalised(self._title)

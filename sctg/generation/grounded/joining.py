@@ -6,6 +6,12 @@ from itertools import takewhile
 from sctg.generation.grounded.phrases import PREPOSITIONS
 
 _LONGEST_WORDS = 32
+_SAME_VERB = re.compile(r"\b((was born|died) (on|in) (?:(?! and ).)+?),? and \2 (?!\3)(?=(?:on|in) )")
+
+
+def tightened(text: str) -> str:
+    """ "was born on 3 May and was born in Orley" needs its verb once."""
+    return _SAME_VERB.sub(r"\1 ", text)
 
 
 def join(first: str, second: str, subject: str, same_type: bool) -> str | None:
@@ -32,6 +38,8 @@ def join(first: str, second: str, subject: str, same_type: bool) -> str | None:
     shared = [word for word, _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))]
     cut = max((at for at, word in enumerate(shared, 1) if word in PREPOSITIONS or (same_type and at == 1)), default=0)
     if cut and (same_type or shared[cut - 1] in ("in", "from")):
+        if not same_type and first.endswith(f", {' '.join(other[cut:])}"):
+            return first
         # "is led by A and B", but "is in Orley, Norland".
         return f"{head}{' and' if same_type else ','} {' '.join(other[cut:])}"
     return f"{head}{',' if ',' in head or ' and ' in head else ''} and {' '.join(other)}"

@@ -32,7 +32,7 @@ Sentence: The capital of Ostrel is Varn.
 """
 _NOTE_EXAMPLES = """\
 Notes: ferry service cut to 2 crossings a day from 4 March, operator Selwyn Lines said
-Sentence: The ferry service has been cut to 2 crossings a day from 4 March, the operator Selwyn Lines said.
+Sentence: The ferry service was cut to 2 crossings a day from 4 March, the operator Selwyn Lines said.
 
 Notes: quarry employs 85 people and is town's largest firm
 Sentence: The quarry employs 85 people and is the town's largest firm.
@@ -43,8 +43,8 @@ Sentence: "It was a long night," porter Hal Dunmore said.
 Notes: 3 roads blocked, 70 drivers fined
 Sentence: 3 roads were blocked, and 70 drivers were fined.
 
-Notes: inquiry planned for June, report due by 2030
-Sentence: An inquiry is planned for June, and a report is due by 2030.
+Notes: inquiry expected in June, minister to publish report by 2030
+Sentence: The inquiry is expected in June, and the minister is to publish a report by 2030.
 
 Notes: The pier was built in 1911 and has not been repaired since.
 Sentence: The pier was built in 1911 and has not been repaired since.

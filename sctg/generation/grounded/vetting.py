@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from sctg.generation.grounded.phrases import NO_PLAIN_PHRASE, phrases_for, type_and_value
 from sctg.generation.grounded.plain import is_plain_words, is_sentence
@@ -11,12 +12,19 @@ from sctg.grounding.evidence import Evidence
 from sctg.grounding.numbers import measures_in
 from sctg.grounding.statements import Statement
 from sctg.grounding.telling import Telling
-from sctg.grounding.words import negations_in, stems_in, word_set, words_in
+from sctg.grounding.words import WORD, negations_in, stems_in, word_set, words_in
 
 _PERSONAL = word_set("he she his her him hers i we you our my your")
-_FILLERS = word_set("a an the and is are was were has have been")
+_FILLERS = word_set("a an the and")
+_BE = word_set("is are was were")
+_AFTER_BE = word_set(
+    "to up down due now without available likely set put cut hurt given sold held made found built shut forecast"
+)
+_QUOTATION_MARKS = re.compile('["“”]')
 _PROMPT_MARKS = re.compile(r"[|=\[\]{}<>]|\b(?:Notes|Sentence):")
+_KEEPS_CASE = word_set("abbreviation name nickname title brand model code")
 _MOST_NEW_WORDS = 6
+_SHORT_VALUE = 3  # Which may stand inside other words.
 _HARMLESS = "located situated called named include includes"
 _ARTICLE = "(?:(?:[Tt]he|an?) )?"
 
@@ -33,13 +41,13 @@ def find_value(value: str, text: str) -> re.Match[str] | None:
 
 def _fills_out(note: str, text: str) -> bool:
     """Whether the text has each of the note's words in its place, and only small ones between them."""
-    waiting = words_in(note)[::-1]
-    for word in words_in(text):
-        if waiting and word == waiting[-1]:
+    waiting = WORD.findall(note)[::-1]
+    for at, (word, after) in enumerate(pairwise([*WORD.findall(text), ""])):
+        if waiting and (word if at else word.lower()) == (waiting[-1] if at else waiting[-1].lower()):
             waiting.pop()
-        elif word not in _FILLERS:
+        elif word.lower() not in _FILLERS and not (word in _BE and (after in _AFTER_BE or after.endswith("ed"))):
             return False
-    return not waiting
+    return not waiting and len(_QUOTATION_MARKS.findall(note)) == len(_QUOTATION_MARKS.findall(text))
 
 
 class Vetting:
@@ -65,13 +73,25 @@ class Vetting:
         told = [fact for fact in self._facts if fact.value and not is_implied(fact)]
         places = [found.start() for fact in told if (found := find_value(fact.value, text))]
         is_shuffled = places != sorted(places)
-        if self._strict and (lost or is_shuffled or (stutters(text) and not stutters(self._said))):
+        if self._strict and (lost or is_shuffled or self._repeats(text)):
             return None
         return len(new) + lost + is_shuffled
+
+    def _repeats(self, text: str) -> bool:
+        parts = [
+            *{fact.subject for fact in self._facts},
+            *(fact.text or f"{fact.type} {fact.value}" for fact in self._facts),
+        ]
+        told, said = text.casefold(), " ".join(parts).casefold()
+        values = [fact.value.casefold() for fact in self._facts if len(fact.value) > _SHORT_VALUE]
+        is_doubled = any(told.count(value) > max(1, said.count(value)) for value in values)
+        return is_doubled or (stutters(text) and not stutters(self._said))
 
     def _has_value(self, fact: Statement, text: str) -> bool:
         if not fact.value or (is_implied(fact) and fact.value.lower() in text.lower()):
             return True
+        if not _KEEPS_CASE.isdisjoint(words_in(fact.type)) and not fact.text and fact.value.rstrip(".") not in text:
+            return False
         is_reworded = is_sentence(fact.value) or (fact.text and not find_value(fact.value, fact.text))
         return bool(is_reworded or fact.is_yes_or_no or find_value(fact.value, text)) and Telling(text).tells(fact)
 
@@ -102,8 +122,13 @@ class Vetting:
         for phrase in phrases_for(fact):
             if phrase != NO_PLAIN_PHRASE:
                 before, _, after = phrase.partition("{}")
-                core = re.sub(r"^(?:is|was) (?=\w)", "", before)
-                yield rf"\b{'(?:is|was|and) ' if core == 'is ' else re.escape(core)}{value}{re.escape(after)}"
+                verb, _, rest = before.partition(" ")
+                # The tense stays, and only a second predicate may go without its "is".
+                is_auxiliary = verb in ("is", "was")
+                lead = (
+                    rf"(?:{verb}|and) (?:located |situated )?{re.escape(rest)}" if is_auxiliary else re.escape(before)
+                )
+                yield rf"\b{lead}{value}{re.escape(after)}"
         noun = rf"(?i:{re.escape(kind)})s?"
         owner = rf" (?:of|in) (?:the )?(?i:{re.escape(fact.subject)})"
         yield rf"\b{noun}(?:{owner})? (?:is|are|was|were|includes?) {value}"
