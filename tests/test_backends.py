@@ -152,3 +152,18 @@ def test_tokens_are_drawn_in_the_right_shares(decoding, expected):
 
 def test_a_wide_nucleus_is_not_cut_short():
     assert draw_token(-torch.arange(5000).numpy() / 1e4, Decoding(1.0, top_p=0.9), 0.99) > 4000
+
+
+def test_an_opening_is_drawn_freely_but_not_towards_strangers_and_an_early_stop_costs(tokenizer):
+    backend = CachedBackend(*build("llama", tokenizer), batch_size=1)
+    decoding = Decoding(0.5, 0.8, opening_temperature=1.2, stop_penalty=7)
+    tokens = [token for piece in (" Although", " Obama", " Paris", ".") for token in backend.codec.encode(piece)]
+
+    def after(count):
+        logits = torch.zeros(len(tokenizer)).numpy()
+        drawn = backend.vary(logits, backend.codec.encode("Rain in Paris"), [0] * count, decoding)
+        return drawn.temperature, logits[tokens].tolist()
+
+    assert after(0) == (1.2, [0, -2.5, 0, -9.5])
+    assert after(2) == (0.5, [0, 0, 0, -7])
+    assert after(30) == (0.5, [0, 0, 0, 0])

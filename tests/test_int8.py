@@ -1,6 +1,7 @@
 """The 8-bit engine against transformers' own forward pass."""
 
 import copy
+import sys
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ import torch
 import transformers
 from hypothesis import given
 from hypothesis import strategies as st
+from support import ROOT, ok
 
 from sctg.generation.engines.int8_engine import ARCHITECTURES, Int8Engine, has_int8_engine
 from sctg.generation.engines.spans import Span
@@ -116,3 +118,14 @@ def test_int8_costs_the_shipped_generator_under_two_percent_in_loss():
         logits = torch.from_numpy(engine.logits([span(engine.new_cache(128), ids, 0, len(ids) - 1)]))
         losses[precision] = torch.nn.functional.cross_entropy(logits, torch.tensor(ids[1:])).item()
     assert losses["int8"] == pytest.approx(losses["fp32"], rel=0.02)
+
+
+def test_fresh_and_cached_kernels_agree_and_keep_to_the_threads_allowed(tmp_path):
+    script = (
+        "import hashlib, torch, test_int8 as t; engine = t.Int8Engine(t.build('llama'), 128);"
+        "logits = engine.logits([t.span(engine.new_cache(80), t.IDS, 0, 40)]);"
+        "print(hashlib.sha1(logits.tobytes()).hexdigest(), torch.get_num_threads())"
+    )
+    place = {"cwd": ROOT / "tests", "env": {"NUMBA_CACHE_DIR": str(tmp_path), "OMP_NUM_THREADS": "1"}}
+    fresh, cached = (ok(sys.executable, "-c", script, **place).stdout.split() for _ in range(2))
+    assert fresh == cached == [fresh[0], "1"]

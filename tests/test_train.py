@@ -20,6 +20,7 @@ from sctg.instructions.inline import Outline
 from sctg.instructions.pairs import make_pairs
 from sctg.labeling.corpus import read_labelled
 from sctg.labeling.labeler import Labeler
+from sctg.labeling.records import label
 from sctg.labeling.training import HeadSettings, train_labeler
 from sctg.models.catalog import find_folder
 from sctg.models.folder import read_folder
@@ -226,3 +227,13 @@ def test_a_damaged_or_newer_folder_is_one_line(tiny, news, tmp_path):
     for content, message in (('{"format_version": 2}', "upgrade sctg"), ("{", "damaged")):
         (tmp_path / "sctg.json").write_text(content)
         assert message in fails("sctg-generate", "--model", tmp_path, LABELLED)
+
+
+def test_a_cut_encoder_that_reads_windows_is_loaded_as_it_was_trained(tiny, tmp_path):
+    flags = ["--base", tiny("bert"), "--window", "128", "--depth", "1", "--tune", "lora", "--readers", "1"]
+    (report,) = ok("sctg-train", "labeler", LABELLED, "--validation", LABELLED, *flags, "-o", tmp_path).records
+    folder = read_folder(tmp_path)
+    assert load_network(folder, writes_text=False)[0].config.num_hidden_layers == 1
+    relabelled = label(read(LABELLED), Labeler(folder, precision="fp32"), relabel=True)
+    hits = [unit["role"] == unit["gold"] for record in relabelled for unit in record["units"]]
+    assert sum(hits) / len(hits) == pytest.approx(report["validation_accuracy"], abs=0.04)

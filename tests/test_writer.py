@@ -13,6 +13,7 @@ from sctg.generation.extraction import Extractor
 from sctg.generation.quotes import balance_quotes
 from sctg.generation.settings import Wishes, settle
 from sctg.generation.writer import Writer
+from sctg.models.catalog import require_folder
 from sctg.segmentation.units import split_sentences
 
 NEWS = load_schema("news")
@@ -26,7 +27,7 @@ class LikesLength:
         return self
 
     def fit(self, written, candidates, role):
-        return [len(text) for text in candidates]
+        return [len(text) / 40 for text in candidates]
 
 
 def writer(backend, **wishes):
@@ -101,6 +102,14 @@ def test_the_best_fit_that_is_no_repeat_is_kept():
     }
 
 
+def test_more_rounds_are_drawn_only_until_a_candidate_fits():
+    rounds = ["Jobs went."], ["It shut."], ["The old mill at Orley shut on Monday."]
+    for most, text, requests in ((2, "Jobs went.", 2), (9, rounds[2][0], 3)):
+        backend = Scripted(*rounds)
+        assert write(backend, {"plan": ["main_event"]}, rounds=most)["text"] == text
+        assert len({request.seed for request in backend.requests}) == len(backend.requests) == requests
+
+
 def test_empty_cut_off_and_looping_candidates_are_drawn_again():
     backend = Scripted([""], ["The mill shut and"], ["It is very old and it is very old."], ["The mill shut."])
     generated = write(backend, {"plan": ["main_event"]}, candidates=1)
@@ -140,7 +149,12 @@ def test_records_and_their_errors_leave_in_order():
 
 
 def test_decoding_defaults_come_from_the_schema():
-    assert settle(Wishes(top_k=5), "any", NEWS, True).decoding == replace(NEWS.decoding, top_k=5)
+    shipped = require_folder("news-generator", "generator")
+    plain = replace(NEWS.decoding, opening_temperature=0, stop_penalty=0)
+    assert settle(Wishes(), shipped, NEWS, True).decoding == NEWS.decoding == shipped.schema.decoding
+    assert settle(Wishes(top_k=5), shipped, NEWS, True).decoding == replace(plain, top_k=5)
+    assert settle(Wishes(), "any", NEWS, True).decoding == plain
+    assert [settle(Wishes(candidates=count), shipped, NEWS, True).rounds for count in (None, 4)] == [3, 1]
     beamed = replace(NEWS, decoding=Decoding(beams=2))
     assert settle(Wishes(), "any", beamed, True).candidates == 2
     assert settle(Wishes(temperature=0.5), "any", beamed, True).decoding.samples

@@ -18,6 +18,7 @@ from sctg.generation.settings import (
     DEFAULT_BATCH_SIZE,
     DEFAULT_CANDIDATES,
     DEFAULT_GUIDE_WEIGHT,
+    DEFAULT_ROUNDS,
     MAX_TOKENS,
     Wishes,
 )
@@ -26,6 +27,7 @@ from sctg.models.catalog import find_folder, require_folder
 from sctg.models.folder import ModelFolder
 
 _FROM_SCHEMA = "from the schema"
+_UNLESS_SAMPLING = "from the schema, or 0 with --temperature, --top-p or --top-k"
 
 
 def _role_list(ctx: click.Context, param: click.Parameter, value: str | None) -> list[str] | None:
@@ -79,6 +81,13 @@ def _check_plan(plan: list[str] | None, schema: Schema) -> None:
     show_default=f"{DEFAULT_CANDIDATES}, or 1 with no ranker or --mode none",
     help="Take N samples, or the N best beams, and keep the best fit for the role that is no repeat.",
 )
+@click.option(
+    "--rounds",
+    type=click.IntRange(1, 16),
+    metavar="N",
+    show_default=f"{DEFAULT_ROUNDS}, or 1 with --candidates or zero-shot",
+    help="Draw candidates up to N times, until one is likelier than not to have the role.",
+)
 @click.option("--ranker", metavar="NAME|DIR", show_default="the schema's own", help="The labeller that judges the fit.")
 @click.option("--guide", metavar="NAME|DIR", help="A labeller that chooses each token from the five likeliest.")
 @click.option(
@@ -116,6 +125,20 @@ def _check_plan(plan: list[str] | None, schema: Schema) -> None:
     metavar="X",
     show_default=_FROM_SCHEMA,
     help="Take this from the logit of a word that would carry on a phrase used before; 0 is off.",
+)
+@click.option(
+    "--opening-temperature",
+    type=options.Number(0, 100),
+    metavar="X",
+    show_default=_UNLESS_SAMPLING,
+    help="Draw a sentence's first two tokens at this temperature, from nearly all; 0 is off.",
+)
+@click.option(
+    "--stop-penalty",
+    type=options.Number(0, 100),
+    metavar="X",
+    show_default=_UNLESS_SAMPLING,
+    help="Take this from the logit of a full stop while the sentence is short; 0 is off.",
 )
 @click.option(
     "--max-tokens",

@@ -67,8 +67,9 @@ def take_server_flags(flags: dict[str, Any]) -> dict[str, Any] | None:
         if given := [name for name in _NEED_A_SERVER if source(name) != ParameterSource.DEFAULT]:
             raise click.UsageError(f"--{given[0].replace('_', '-')} needs --endpoint")
         return None
-    if flags.get("phrase_penalty") or (flags.get("beams") or 1) > 1:
-        raise click.UsageError("--phrase-penalty and --beams need a local model, and cannot go with --endpoint")
+    local = [name for name in ("phrase_penalty", "opening_temperature", "stop_penalty") if flags.get(name)]
+    if local := local + ["beams"] * ((flags.get("beams") or 1) > 1):
+        raise click.UsageError(f"--{local[0].replace('_', '-')} needs a local model, and cannot go with --endpoint")
     return taken
 
 

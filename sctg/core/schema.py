@@ -48,13 +48,19 @@ class Template:
 
 @dataclass(frozen=True)
 class Decoding:
-    """Temperature 0 is greedy, top_k 0 is no limit, and more than one beam is a search with no sampling."""
+    """Temperature 0 is greedy, top_k 0 is no limit, and more than one beam is a search with no sampling.
+
+    An `opening_temperature` above 0 is for a unit's first tokens, which are then drawn from nearly all.
+    `stop_penalty` is taken from the logit of a full stop while the sentence is short.
+    """
 
     temperature: float = 0.7
     top_p: float = 1.0
     top_k: int = 0
     beams: int = 1
     phrase_penalty: float = 0.0
+    opening_temperature: float = 0.0
+    stop_penalty: float = 0.0
 
     @property
     def samples(self) -> bool:
@@ -200,6 +206,8 @@ def _decoding(table: object, source: str) -> Decoding:
     rules: dict[str, tuple[str, Callable[[float], bool]]] = {
         "temperature": ("a number from 0 to 100", lambda value: 0 <= value <= 100),
         "phrase_penalty": ("a number from 0 to 100", lambda value: 0 <= value <= 100),
+        "opening_temperature": ("a number from 0 to 100", lambda value: 0 <= value <= 100),
+        "stop_penalty": ("a number from 0 to 100", lambda value: 0 <= value <= 100),
         "top_p": ("a number above 0, at most 1", lambda value: 0 < value <= 1),
         "top_k": ("a whole number, 0 or more", lambda value: isinstance(value, int) and value >= 0),
         "beams": ("a whole number, 1 or more", lambda value: isinstance(value, int) and value >= 1),

@@ -1,7 +1,7 @@
 """Keep one of the candidates for a unit."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from sctg.generation.repetition import Said, stutters
 from sctg.segmentation.units import split_sentences
@@ -25,6 +25,13 @@ class Guide(Protocol):
         """Return the chance that each text, which may be unfinished, has the role."""
 
 
+class Choice(NamedTuple):
+    """`fit` is the chance that the text has the role, and 1 where nothing was ranked."""
+
+    text: str
+    fit: float
+
+
 class Chooser:
     """Chooses for one document."""
 
@@ -33,13 +40,11 @@ class Chooser:
         self._said = Said()
         self._role_fit = ranker.follow(title) if ranker else None
 
-    def best(self, candidates: Sequence[str], role: str) -> str | None:
+    def best(self, candidates: Sequence[str], role: str) -> Choice | None:
         """Return the best fit for the role among the candidates that are sound, if any is."""
         sound = [text for text in dict.fromkeys(candidates) if self._is_sound(text)]
-        if self._role_fit is None or len(sound) < 2:
-            return next(iter(sound), None)
-        fits = self._role_fit.fit(self.written, sound, role)
-        return sound[fits.index(max(fits))]
+        fits = self._role_fit.fit(self.written, sound, role) if self._role_fit and sound else [1.0] * len(sound)
+        return max(map(Choice, sound, fits), key=lambda choice: choice.fit, default=None)
 
     def least_repetitive(self, candidates: Sequence[str]) -> str | None:
         return min(candidates, key=self._said.overlap, default=None)

@@ -17,13 +17,15 @@ from sctg.instructions.document import Brief
 from sctg.instructions.inline import Outline, Window
 from sctg.instructions.paper import fit_prompt, paper_prompt
 
-# Draws after the first are looser each time: the same settings would mostly fail in the same way.
+_GOOD_FIT = 0.5
+# Where no candidate was sound, each draw is looser: the same settings would mostly fail in the same way.
 _REDRAWS = ((0.8, 0.9), (0.9, 0.92), (1.0, 0.95), (1.1, 0.95))  # Temperature and top-p.
 _SENTENCES_IN_A_PARAGRAPH = 2
 
 
-def _attempts(first: Decoding) -> list[Decoding]:
-    return [first, *(replace(first, temperature=heat, top_p=mass, top_k=0, beams=1) for heat, mass in _REDRAWS)]
+def _attempts(first: Decoding, rounds: int) -> list[Decoding]:
+    looser = [replace(first, temperature=heat, top_p=mass, top_k=0, beams=1) for heat, mass in _REDRAWS]
+    return [first] * rounds + looser
 
 
 class DocumentWriter:
@@ -69,15 +71,17 @@ class DocumentWriter:
         guidance = Guidance(partial(self._guide.fit_alone, role=role), settings.guide_weight) if self._guide else None
         raws: list[str] = []
         whole: list[str] = []
-        for attempt, decoding in enumerate(_attempts(self._settings.decoding)):
+        # A lead has no earlier opening to differ from, and the rest depends on it.
+        first = settings.decoding if index else replace(settings.decoding, opening_temperature=0.0)
+        for attempt, decoding in enumerate(_attempts(first, settings.rounds)):
             seed = derive_seed(self._seed, index, attempt)
             drawn = yield Request(prompt, settings.candidates, decoding, self._max_tokens, seed, finished, guidance)
-            candidates = [text for text in map(self._extractor.unit, drawn) if text]
-            if best := self._chooser.best(candidates, role):
-                self._chooser.keep(best)
-                return False
             raws += drawn
-            whole += candidates
+            whole += filter(None, map(self._extractor.unit, drawn))
+            best = self._chooser.best(whole, role)
+            if best and (best.fit >= _GOOD_FIT or attempt + 1 >= settings.rounds):
+                self._chooser.keep(best.text)
+                return False
         text = self._chooser.least_repetitive(
             whole or [text for text in map(self._extractor.closed_by_force, raws) if text]
         )

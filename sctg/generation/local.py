@@ -2,19 +2,25 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sctg.core.schema import Decoding
 from sctg.generation.backend import Guidance, Request
 from sctg.generation.sampling import draw_token
+from sctg.grounding.words import is_common
 from sctg.models.networks import Network
 from sctg.models.tokens import Codec
 
 _PHRASE_TOKENS = 3
 _GUIDED_TOKENS = 5
+_OPENING_TOKENS, _OPENING_MASS = 2, 0.97
+_STRANGER_PENALTY = 2.5
+_SHORT_SENTENCE_TOKENS = 24
 
 
 @dataclass
@@ -44,6 +50,7 @@ class LocalModel:
         )
         line_breaks = {ids[0] for ids in map(codec.encode, ("\n", "\n\n")) if len(ids) == 1}
         self.never_first = sorted({*self.end_tokens, *line_breaks})
+        self._stops = [ids[-1] for ids in map(codec.encode, ("it.", 'it."', "it.”")) if len(ids) == 2]
 
     def extend(
         self, group: Sequence[Candidate], logits: NDArray[np.float32], prompt: list[int], request: Request
@@ -56,13 +63,39 @@ class LocalModel:
             logits[self.never_first] = -np.inf
         if request.guidance:
             self.steer(logits, written, request.guidance)
+        decoding = self.vary(logits, prompt, written, request.decoding)
         for candidate in group:
-            token = draw_token(logits, request.decoding, candidate.random.random())
+            token = draw_token(logits, decoding, candidate.random.random())
             candidate.done = token in self.end_tokens
             if not candidate.done:
                 candidate.ids.append(token)
                 candidate.text = self.codec.decode(candidate.ids)
                 candidate.done = len(candidate.ids) >= request.max_tokens or request.finished(candidate.text)
+
+    def vary(
+        self, logits: NDArray[np.float32], prompt: list[int], written: Sequence[int], decoding: Decoding
+    ) -> Decoding:
+        """Narrow sampling opens most sentences alike, and ends them early. Return how to draw the next token."""
+        if not decoding.samples:
+            return decoding
+        logits[self._stops] -= decoding.stop_penalty * (len(written) < _SHORT_SENTENCE_TOKENS)
+        if decoding.opening_temperature and len(written) < _OPENING_TOKENS:
+            # Most of the unlikely openings are strangers' names, which would lead off the subject.
+            is_strange = self._no_common_word.copy()
+            is_strange[prompt] = False
+            logits[is_strange] -= _STRANGER_PENALTY
+            return replace(decoding, temperature=decoding.opening_temperature, top_p=max(decoding.top_p, _OPENING_MASS))
+        return decoding
+
+    @cached_property
+    def _no_common_word(self) -> NDArray[np.bool_]:
+        flags = np.ones(self.network.get_output_embeddings().weight.shape[0], dtype=bool)
+        tokens = self.codec.tokenizer.convert_ids_to_tokens(range(min(len(flags), len(self.codec.tokenizer))))
+        for token, piece in enumerate(tokens):
+            word = piece.lstrip("Ġ▁").lower()
+            is_word = word != piece.lower() and (word in ("a", "i") or (len(word) > 1 and is_common(word)))
+            flags[token] = not (is_word or word in (",", '"', "'s"))
+        return flags
 
     def steer(self, logits: NDArray[np.float32], written: Sequence[int], guidance: Guidance) -> None:
         """Leave only the likeliest tokens, scored in place by p(token)^(1-a) * p(role | text with the token)^a."""

@@ -8,6 +8,7 @@ from sctg.instructions.document import DEFAULT_CONTEXT, PLAIN
 from sctg.models.folder import ModelFolder
 
 DEFAULT_CANDIDATES = 4
+DEFAULT_ROUNDS = 3
 DEFAULT_BATCH_SIZE = 32
 DEFAULT_GUIDE_WEIGHT = 0.5
 MAX_TOKENS = {"sentence": 96, "paragraph": 256}
@@ -32,6 +33,9 @@ class Wishes:
     context: int | None = None
     seed: int = 0
     guide_weight: float = DEFAULT_GUIDE_WEIGHT
+    opening_temperature: float | None = None
+    stop_penalty: float | None = None
+    rounds: int | None = None
 
 
 @dataclass(frozen=True)
@@ -52,11 +56,13 @@ class Settings:
     context: int
     seed: int
     guide_weight: float = DEFAULT_GUIDE_WEIGHT
+    rounds: int = 1
 
 
 def settle(wishes: Wishes, model: ModelFolder | str, schema: Schema, can_rank: bool) -> Settings:
     """`model` is an sctg folder, or the name of a plain model to use zero-shot."""
-    decoding = _decoding(wishes, schema.decoding)
+    plain = replace(schema.decoding, opening_temperature=0.0, stop_penalty=0.0)
+    decoding = _decoding(wishes, schema.decoding if isinstance(model, ModelFolder) else plain)
     if isinstance(model, ModelFolder):
         _check_suits(wishes, model, schema)
         # The tags must be those that the model learned, even if the schema file has been reworded since.
@@ -71,6 +77,7 @@ def settle(wishes: Wishes, model: ModelFolder | str, schema: Schema, can_rank: b
     mode = wishes.mode or mode
     # Choosing by role would bring the plan back into a baseline, so there it has to be asked for.
     candidates = wishes.candidates or (1 if mode == PLAIN else None)
+    rounds = wishes.rounds or (DEFAULT_ROUNDS if candidates is None and isinstance(model, ModelFolder) else 1)
     return Settings(
         model=name,
         trained=isinstance(model, ModelFolder),
@@ -86,6 +93,7 @@ def settle(wishes: Wishes, model: ModelFolder | str, schema: Schema, can_rank: b
         context=wishes.context or context,
         seed=wishes.seed,
         guide_weight=wishes.guide_weight,
+        rounds=rounds if decoding.samples else 1,
     )
 
 
@@ -121,9 +129,9 @@ def _check_suits(wishes: Wishes, model: ModelFolder, schema: Schema) -> None:
 
 def _decoding(wishes: Wishes, defaults: Decoding) -> Decoding:
     given = {name: value for name in vars(defaults) if (value := getattr(wishes, name)) is not None}
-    # A sampling flag asks for sampling, even where the schema's default is a beam search.
+    # A sampling flag asks for just that sampling, even where the schema's default is a beam search.
     if given.keys() & {"temperature", "top_p", "top_k"}:
-        given.setdefault("beams", 1)
+        given = {"beams": 1, "opening_temperature": 0.0, "stop_penalty": 0.0} | given
     return replace(defaults, **given)
 
 

@@ -117,8 +117,10 @@ def _with_grounding(passage: Passage, record: Record, units: list[Unit]) -> Pass
     if generated.get("ground") == "text":
         lines = [unit["text"] for unit in units_of(record)]
     else:
-        facts = statements_of(record)
-        lines = [f"{f'{one.subject}, ' * bool(one.subject)}{one.type}: {one.value}" for one in facts]
+        lines = [
+            f"{f'{one.subject}, ' * bool(one.subject)}{one.type}: {one.value}{f' ({one.text})' * bool(one.text)}"
+            for one in statements_of(record)
+        ]
 
     def named(indexes: object) -> tuple[str, ...]:
         listed = indexes if isinstance(indexes, list) else []

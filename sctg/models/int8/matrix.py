@@ -53,7 +53,10 @@ class Int8Linear(torch.nn.Module):
 
     def __init__(self, *layers: Any) -> None:
         super().__init__()
-        numba.set_num_threads(min(torch.get_num_threads(), numba.config.NUMBA_NUM_THREADS))
+        threads = torch.get_num_threads()
+        numba.set_num_threads(min(threads, numba.config.NUMBA_NUM_THREADS))
+        # On its first use, numba resets the OpenMP pool that it shares with torch to all the cores.
+        torch.set_num_threads(threads)
         weight = torch.cat([layer.weight.T if isinstance(layer, Conv1D) else layer.weight for layer in layers]).detach()
         self._outputs, self._inputs = weight.shape
         bias = torch.zeros(self._outputs) if layers[0].bias is None else torch.cat([layer.bias for layer in layers])
