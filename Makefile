@@ -13,8 +13,10 @@ install: $(INSTALLED)
 
 $(INSTALLED): setup.cfg pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet '$(TORCH)'
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --no-compile '$(TORCH)'
+	$(BIN)/python -m pip install --quiet --no-compile --editable '.[dev]'
+	@# pip would compile on one core. It too passes over the few files that are for a newer Python.
+	$(BIN)/python -m compileall -qq -j 0 .venv/lib sctg || true
 	touch $@
 
 demo: install

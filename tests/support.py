@@ -65,7 +65,7 @@ def run(*command, stdin=b"", cwd=None, env=None):
 def ok(*command, **options):
     """A good run exits 0 and says nothing on stderr."""
     result = run(*command, **options)
-    assert (result.status, result.stderr) == (0, "")
+    assert (result.status, result.stderr) == (0, ""), result.stderr
     return result
 
 

@@ -161,7 +161,7 @@ def test_an_opening_is_drawn_freely_but_not_towards_strangers_and_an_early_stop_
 
     def after(count):
         logits = torch.zeros(len(tokenizer)).numpy()
-        drawn = backend.vary(logits, backend.codec.encode("Rain in Paris"), [0] * count, decoding)
+        drawn = backend.vary(logits, backend.codec.prompt_ids(["Rain in Paris"]), [0] * count, decoding)
         return drawn.temperature, logits[tokens].tolist()
 
     assert after(0) == (1.2, [0, -2.5, 0, -9.5])

@@ -43,10 +43,10 @@ def test_it_goes_from_a_raw_corpus_to_a_report_and_on_after_a_failure(tiny, tmp_
 def test_it_takes_recipes(tiny, tmp_path):
     recipe = {**read(RECIPES)[0], "text": f"Whisk {'the milk and ' * 17}the egg.\nBake the batter."}
     (tmp_path / "recipes.jsonl").write_bytes(jsonl([recipe]))
-    settings = {"JUDGE": tiny("bert"), "T5": tiny("t5"), "PERPLEXITY": tiny("gpt2"), "SYSTEMS": "t5-past"}
-    settings |= {"JUDGE_STEPS": "1", "T5_STEPS": "1", "UNIT_TOKENS": "8"}
+    settings = {"JUDGE": tiny("bert"), "ZERO_SHOT": tiny("t5"), "PERPLEXITY": tiny("gpt2"), "SYSTEMS": "zero-shot-past"}
+    settings |= {"JUDGE_STEPS": "1", "DOCUMENTS": "1", "ARTICLES": "1", "UNIT_TOKENS": "8"}
     table = ok(SCRIPT, "small", "run", "rules", "recipes.jsonl", "recipes.jsonl", env=settings, cwd=tmp_path).stdout
-    (draft,) = read(tmp_path / "run" / "drafts" / "t5-past-1.judged.jsonl")
+    (draft,) = read(tmp_path / "run" / "drafts" / "zero-shot-past-1.judged.jsonl")
     assert [unit["planned"] for unit in draft["generated"]["units"]] == ["mixing", "cooking"]
     assert (draft["labeler"], draft["generated"]["labeler"]) == ("rules", "judge")
     assert "ingredients" in table

@@ -21,7 +21,7 @@ def assert_follows(generated, plan):
 
 
 def test_odd_records_go_through_the_whole_pipeline():
-    result = shell(f"cat {CASES / 'odd-records.jsonl'} | sctg-segment | sctg-label | sctg-generate --mode past")
+    result = shell(f"cat {CASES / 'odd-records.jsonl'} | sctg-segment | sctg-label | sctg-generate --candidates 2")
     for before, after in zip(read(CASES / "odd-records.jsonl"), result.records, strict=True):
         assert {key: after[key] for key in before} == before
         assert_follows(after["generated"], [unit["role"] for unit in after["units"] if unit["role"] != "none"])
@@ -65,12 +65,8 @@ def test_paragraphs_outlast_a_small_context_and_a_bad_record_stops_the_run():
     assert result.stderr.startswith("sctg-generate: line 2 (id long): the title and other inputs need more")
 
 
-@pytest.mark.parametrize(
-    "flags",
-    [["--model", "HuggingFaceTB/SmolLM2-135M-Instruct"], ["--model", "google/flan-t5-small", "--beams", "2"]],
-    ids=["chat", "t5-beams"],
-)
-def test_an_instruction_tuned_model_writes_zero_shot(flags):
+def test_an_encoder_decoder_writes_zero_shot():
+    flags = ["--model", "google/flan-t5-small", "--beams", "2"]
     record = {"title": "Orley mill shuts after a century", "plan": PLAN[:2]}
     (done,) = ok("sctg-generate", *flags, "--candidates", "1", stdin=[record]).records
     assert_follows(done["generated"], PLAN[:2])

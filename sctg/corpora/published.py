@@ -62,8 +62,8 @@ def _listed(row: Row, column: str) -> list[str]:
 
 def _recipenlg(row: Row) -> Record:
     others = {key: row[column] for key, column in (("url", "link"), ("source", "source")) if row.get(column)}
-    lists = (_listed(row, column) for column in ("ingredients", "directions"))
-    return _recipe(_whole(row.get(_UNNAMED_INDEX, "")), row["title"], next(lists), next(lists), others)
+    ingredients, steps = (_listed(row, column) for column in ("ingredients", "directions"))
+    return _recipe(_whole(row.get(_UNNAMED_INDEX, "")), row["title"], ingredients, steps, others)
 
 
 def read_recipenlg(path: str, encoding: str = DEFAULT_ENCODING) -> Iterator[Line]:

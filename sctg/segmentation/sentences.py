@@ -7,9 +7,12 @@ quotations, brackets, ellipses, titles and lists.
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
 from sctg.segmentation.abbreviations import BEFORE_NUMBERS, CONNECTIVES, MEASURES, ORDERS, TITLES
-from sctg.segmentation.punkt import Punkt
+
+if TYPE_CHECKING:
+    from sctg.segmentation.punkt import Punkt
 
 CLOSERS = "\"'”’»)]"
 _OPENERS = "\"'“‘«([¿¡*_"
@@ -37,7 +40,9 @@ _NAMES_WITH_MARKS = frozenset({"Yahoo", "Jeopardy"})
 
 
 @cache
-def _punkt() -> Punkt:
+def _punkt() -> "Punkt":
+    from sctg.segmentation.punkt import Punkt  # nltk takes a second to import.
+
     return Punkt()
 
 
