@@ -117,6 +117,12 @@ def test_empty_cut_off_and_looping_candidates_are_drawn_again():
     assert len({request.seed for request in backend.requests}) == 4
 
 
+def test_a_step_with_an_unlisted_food_is_drawn_again():
+    for ingredients, text in ((["2 leeks"], "Fry the leeks."), ([], "Fry the bacon.")):
+        backend = Scripted(["Fry the bacon."], ["Fry the leeks."])
+        assert write(backend, {"plan": ["main_event"], "ingredients": ingredients}, candidates=1)["text"] == text
+
+
 def test_a_model_that_never_ends_a_sentence_is_closed_and_marked():
     units = write(Scripted(["The mill shut, and then the"]), {"plan": ["main_event"]})["units"]
     assert units == [{"text": "The mill shut.", "planned": "main_event", "forced": True}]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from sctg.generation.repetition import Said, stutters
+from sctg.grounding.ingredients import unlisted
 from sctg.segmentation.units import split_sentences
 
 
@@ -35,8 +36,9 @@ class Choice(NamedTuple):
 class Chooser:
     """Chooses for one document."""
 
-    def __init__(self, title: str, ranker: Ranker | None) -> None:
+    def __init__(self, title: str, ranker: Ranker | None, ingredients: Sequence[str] = ()) -> None:
         self.written: list[str] = []
+        self._foods = [title, *ingredients] if ingredients else []
         self._said = Said()
         self._role_fit = ranker.follow(title) if ranker else None
 
@@ -55,4 +57,6 @@ class Chooser:
 
     def _is_sound(self, text: str) -> bool:
         starts_midway = text.split()[0].lstrip("\"“'‘(").islower()
-        return not starts_midway and self._said.overlap(text) < 1 and not any(map(stutters, split_sentences(text)))
+        if starts_midway or (self._foods and unlisted(self._foods, text)):
+            return False
+        return self._said.overlap(text) < 1 and not any(map(stutters, split_sentences(text)))

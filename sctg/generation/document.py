@@ -45,7 +45,7 @@ class DocumentWriter:
         self._settings, self._backend, self._extractor = settings, backend, extractor
         self._span = 1 if settings.unit == settings.model_unit else _SENTENCES_IN_A_PARAGRAPH
         self._brief = replace(brief, plan=tuple(role for role in brief.plan for _ in range(self._span)))
-        self._chooser = Chooser(brief.title, ranker)
+        self._chooser = Chooser(brief.title, ranker, brief.ingredients)
         # Greedy and beam search promise the same text for every seed, redraws included.
         self._seed = (settings.seed, record_id, brief.title, brief.ingredients) if settings.decoding.samples else ()
         self._max_tokens = min(settings.max_tokens, backend.prompt_room(0) // 3)
