@@ -74,6 +74,7 @@ def test_a_mistake_in_the_templates_is_named(tmp_path):
     [
         ("Signal flags", {"date": "1790s", "material": "Linen"}, "date from the 1790s. They are made of linen."),
         ("Heron jug", {"Height (cm)": "30", "dishwasher safe": False}, "is 30 cm high. It is not dishwasher safe."),
+        ("Orley bun", {"nickname": "Harbour cake"}, "is also known as Harbour cake."),
     ],
 )
 def test_plain_sentences_are_grammatical(title, facts, text):

@@ -135,4 +135,5 @@ class Draft:
             self._manner.warn(f"the template for {fact.type} is passed over where it says what the record does not")
         yield one_line(f"{own} {plain_sentence(fact, subject)}")
         # Nothing but the fact's own parts, which cannot run together into a name or a date.
-        yield one_line(f"{own} {'; '.join(filter(None, (fact.subject, fact.type)))}: {fact.value}".lstrip(": "))
+        parts = f"{own} {'; '.join(filter(None, (fact.subject, fact.type)))}: {fact.value}"
+        yield closed(one_line(parts.lstrip(": ")))

@@ -19,6 +19,17 @@ Templates = Mapping[str, str]
 _SLOT = re.compile(r"\{\s*([^{}]*?)\s*\}")
 _SLOTS = ("value", "subject", "type", "title")
 _QUOTED = word_set("quote quotation inscription motto slogan signature caption")
+_BEFORE_A_COMMON_NOUN = (
+    "is made of",
+    "contains",
+    "covers",
+    "was made for",
+    "is decorated",
+    "is in {} c",
+    "is a {}",
+    "is available",
+    "is {}",
+)
 _ADJECTIVE = re.compile(r"(?:ed|ble|safe|proof|free|resistant|ready|friendly|al|ic|ive|ant|ian|an|less)$")
 
 
@@ -87,9 +98,7 @@ def _clause(fact: Statement, subject: str) -> str:
     value = f'"{value}"' if is_quoted(fact) else with_article(value)
     phrase = next(iter(phrases_for(fact)), NO_PLAIN_PHRASE)
     if subject and phrase != NO_PLAIN_PHRASE:
-        is_noun = phrase.startswith(
-            ("is made of", "contains", "covers", "was made for", "is decorated", "is in {} c", "is a", "is {}")
-        ) and is_plain_words(value)
+        is_noun = phrase.startswith(_BEFORE_A_COMMON_NOUN) and is_plain_words(value)
         return f"{subject} {phrase.replace('{}', value[0].lower() + value[1:] if is_noun else value)}"
     verb = "are" if re.search(r"(?<![isu])s$", words[-1]) and words[-1] != "series" else "is"
     return f"the {' '.join(words[has_verb:])}{f' of {subject}' if subject else ''} {verb} {value}"
