@@ -2,10 +2,8 @@
 
 python scripts/news_corpus.py tidy         articles in; those that open with a lead out, without page debris
 python scripts/news_corpus.py select N     labelled articles in; the N with the most of the rare roles out
-python scripts/news_corpus.py excerpts     labelled articles in; each out with fewer units of the common roles
 """
 
-import random
 import re
 import sys
 from collections import Counter
@@ -30,10 +28,6 @@ DATELINE = re.compile(
 )
 WHOLE_SENTENCE = re.compile(r"[\"“'‘]?[A-Z0-9].*[.?!][\"”’')]*")
 MOST_WORDS = 560  # With its tags, an article then fits the context whole.
-COMMON_ROLES = ("current_context", "journalist_evaluation", "future_consequences")
-COMMON_SHARE_KEPT = 0.3
-# An article that has one of the hardest roles is told this many times, with other common units each time.
-TELLINGS = {"consequence": 3, "anecdotal_event": 2}
 
 
 def content_words(text: str) -> set[str]:
@@ -81,19 +75,8 @@ def select(records: Iterable[Record], count: int) -> list[Record]:
     return sorted(articles, key=rarity, reverse=True)[:count]
 
 
-def excerpts(records: Iterable[Record]) -> Iterator[Record]:
-    draw = random.Random(0)
-    for record in records:
-        lead, *rest = record["units"]
-        for _ in range(max(TELLINGS.get(unit["role"], 1) for unit in record["units"])):
-            kept = [unit for unit in rest if unit["role"] not in COMMON_ROLES or draw.random() < COMMON_SHARE_KEPT]
-            excerpt = whole_sentences({"title": record["title"], "units": [lead, *kept]})
-            if len(excerpt["units"]) >= 3:
-                yield excerpt
-
-
 def main(name: str, *counts: str) -> None:
-    filters: dict[str, Callable[..., Iterable[Record]]] = {"tidy": tidy, "select": select, "excerpts": excerpts}
+    filters: dict[str, Callable[..., Iterable[Record]]] = {"tidy": tidy, "select": select}
     for record in filters[name](RecordStream(), *map(int, counts)):
         sys.stdout.buffer.write(encode_record(record) + b"\n")
 
