@@ -2,6 +2,9 @@
 
 import json
 import sys
+from statistics import fmean
+
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from sctg.core.records import Record, Unit
 from sctg.core.schema import NO_ROLE
@@ -9,12 +12,22 @@ from sctg.core.streams import RecordStream
 from sctg.scoring.overlap import words_of
 
 
-def measure(units: list[Unit]) -> Record:
+def on_subject(titles: list[str], documents: list[list[Unit]]) -> float:
+    """The share of sentences that have a content word of their title."""
+    subjects = [{word for word in words_of(title) if len(word) > 2} - ENGLISH_STOP_WORDS for title in titles]
+    pairs = zip(subjects, documents, strict=True)
+    return round(fmean(not subject.isdisjoint(words_of(unit["text"])) for subject, units in pairs for unit in units), 2)
+
+
+def measure(titles: list[str], documents: list[list[Unit]]) -> Record:
+    units = [unit for document in documents for unit in document]
     sentences = [words_of(unit["text"]) for unit in units]
     return {
         "sentences": len(sentences),
         "words_a_sentence": round(sum(map(len, sentences)) / len(sentences), 1),
         "distinct_openings": round(len({tuple(sentence[:2]) for sentence in sentences}) / len(sentences), 2),
+        "on_subject": on_subject(titles, documents),
+        "on_another_subject": on_subject(titles[1:] + titles[:1], documents),
         "forced": sum("forced" in unit for unit in units),
     }
 
@@ -22,6 +35,7 @@ def measure(units: list[Unit]) -> Record:
 if __name__ == "__main__":
     for path in sys.argv[1:]:
         records = list(RecordStream([path]))
-        own = [unit for record in records for unit in record["units"] if unit["role"] != NO_ROLE]
-        drafts = [unit for record in records for unit in record["generated"]["units"]]
-        print(json.dumps({"system": path, "generated": measure(drafts), "source": measure(own)}))
+        titles = [record["title"] for record in records]
+        own = [[unit for unit in record["units"] if unit["role"] != NO_ROLE] for record in records]
+        drafts = [record["generated"]["units"] for record in records]
+        print(json.dumps({"system": path, "generated": measure(titles, drafts), "source": measure(titles, own)}))
