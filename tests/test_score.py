@@ -164,6 +164,12 @@ def test_the_paired_test_seldom_finds_what_is_not_there():
     assert found <= 4
 
 
+@pytest.mark.parametrize(("documents", "p"), [(1, 1), (2, 0.5), (5, 0.0625), (6, 0.03125)])
+def test_a_few_documents_that_agree_are_no_surer_than_a_sign_test(documents, p):
+    one, other = (Scored(Accuracy(), System(n, [drafts([n == "b"] * documents)])) for n in "ab")
+    assert next(other.lines(one))["against"]["a"] == {"difference": 1, "p": p}
+
+
 def test_seeds_give_a_mean_and_a_spread_in_every_format(tmp_path):
     runs = {f"s{seed}": drafts([True] * seed + [False] * (4 - seed), model="m", seed=seed) for seed in (1, 2, 3)}
     command = ["sctg-score", "--metric", "accuracy", *files(tmp_path, **runs)]

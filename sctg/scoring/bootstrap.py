@@ -27,11 +27,12 @@ def interval(resampled: Values) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def paired_p(difference: float, resampled: Values) -> float:
+def paired_p(difference: float, resampled: Values, documents: int) -> float:
     """The two-tailed paired bootstrap: how often the difference strays from its mean by as much as it is from 0."""
     defined = resampled[~np.isnan(resampled)]
     strays = np.abs(defined - defined.mean()) >= abs(difference) - 1e-12 if len(defined) else defined
-    return float((1 + strays.sum()) / (1 + len(defined)))
+    # A few documents resample to nearly the same figure, yet they all favour one side this often by chance.
+    return max(float((1 + strays.sum()) / (1 + len(defined))), min(1.0, 2.0 ** (1 - documents)))
 
 
 def mean_with_interval(values: Sequence[float], seed: int) -> tuple[float, float, float]:

@@ -81,7 +81,7 @@ class Scored:
                 line["system"] = self.name
             if baseline and baseline is not self and name in baseline._values and self.pairs_with(baseline):
                 difference = value - baseline._values[name]
-                p = paired_p(difference, self._resampled[name] - baseline._resampled[name])
+                p = paired_p(difference, self._resampled[name] - baseline._resampled[name], documents[name])
                 line["against"] = {baseline.name: _rounded({"difference": difference, "p": p})}
             yield line
 
