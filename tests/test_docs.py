@@ -48,9 +48,8 @@ def test_the_readme_and_the_help_say_that_the_text_is_invented():
 
 def test_the_python_example_runs():
     (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(), re.DOTALL)
-    assert ok(
-        sys.executable, "-c", code, env={"HF_HUB_DISABLE_PROGRESS_BARS": "1", "HF_HUB_VERBOSITY": "error"}
-    ).stdout.strip()
+    quiet = {"HF_HUB_DISABLE_PROGRESS_BARS": "1", "HF_HUB_VERBOSITY": "error", "TRANSFORMERS_VERBOSITY": "error"}
+    assert ok(sys.executable, "-c", code, env=quiet).stdout.strip()
 
 
 def test_the_guide_to_a_schema_of_ones_own_runs(tmp_path):
