@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 import numpy as np
-import torch
 
 from sctg.generation.backend import Request
 from sctg.generation.engines.spans import Cache, Engine, Span
@@ -92,8 +91,8 @@ class CachedBackend(LocalModel):
                 while all(document.open_candidates() for document in active.values()):
                     self._step(list(active.values()))
                 break
-            except torch.OutOfMemoryError:
-                self.capacity = smaller_batch(len(active))
+            except RuntimeError as error:
+                self.capacity = smaller_batch(len(active), error)
             # Every cache goes, and each unit starts again from its seed, so the same text is written.
             self._documents = {
                 number: self._afresh(document) if document.open_candidates() else document

@@ -5,12 +5,11 @@ from dataclasses import asdict, dataclass
 from itertools import cycle
 from pathlib import Path
 
-import torch
-
 from sctg.core.errors import RecordError, TrainingError
 from sctg.core.schema import Schema
 from sctg.core.seeds import fingerprint
 from sctg.generation.corpus import Document, Pair
+from sctg.generation.engines.torch_engine import has_plain_attention
 from sctg.generation.examples import ExampleMaker, GeneratorExample
 from sctg.generation.task import GeneratorTask
 from sctg.instructions.document import ALL_MODES, DEFAULT_CONTEXT, MODES
@@ -19,6 +18,7 @@ from sctg.instructions.pairs import read_inline_pair
 from sctg.instructions.paper import has_definition, paper_prompt
 from sctg.models.devices import choose_device, choose_precision
 from sctg.models.folder import ModelFolder
+from sctg.models.isolation import seeded
 from sctg.models.networks import load_for_training, save_network
 from sctg.models.settings import Schedule, Tuning
 from sctg.models.tokens import Codec
@@ -56,11 +56,11 @@ def train_generator(
     workspace.check()
     where = choose_device(device)
     precision = choose_precision(precision, where, training=True)
-    torch.manual_seed(schedule.seed)
-    network, tokenizer, source = load_for_training(base, tuning, writes_text=True)
+    with seeded(schedule.seed):
+        network, tokenizer, source = load_for_training(base, tuning, writes_text=True)
     codec = Codec(network, tokenizer, prompts.context)
     layout = prompts.layout or ("paper" if codec.encoder_decoder or prompts.definitions else "inline")
-    maker = ExampleMaker(codec, prompts.max_unit_tokens, branching=network.is_backend_compatible())
+    maker = ExampleMaker(codec, prompts.max_unit_tokens, branching=has_plain_attention(network, codec.context))
     learned = list(_examples(items, maker, layout, prompts, "training"))
     if not learned:
         raise TrainingError("the input has no unit with a role to learn from")

@@ -10,6 +10,7 @@ from transformers import GenerationConfig, LogitsProcessorList, StoppingCriteria
 from sctg.generation.backend import Request
 from sctg.generation.local import LocalModel
 from sctg.models.batch_limit import smaller_batch
+from sctg.models.isolation import quiet, seeded
 from sctg.models.networks import Network
 from sctg.models.tokens import Codec
 
@@ -40,9 +41,10 @@ class TransformersBackend(LocalModel):
             # A search cannot be done in parts, but samples can.
             count = min(request.count - len(texts), self._most_samples if request.decoding.samples else request.count)
             try:
-                texts += self._generate(replace(request, count=count, seed=request.seed + len(texts)))
-            except torch.OutOfMemoryError:
-                self._most_samples = smaller_batch(count if request.decoding.samples else 1)
+                with quiet(), seeded(request.seed + len(texts), self.network.device):
+                    texts += self._generate(replace(request, count=count))
+            except RuntimeError as error:
+                self._most_samples = smaller_batch(count if request.decoding.samples else 1, error)
         return {document: texts}
 
     def release(self, document: int) -> None:
@@ -74,7 +76,6 @@ class TransformersBackend(LocalModel):
         if decoding.samples:
             temperature = max(float(decoding.temperature), 1e-6)
             search = {"do_sample": True, "temperature": temperature, "top_p": decoding.top_p, "top_k": decoding.top_k}
-        torch.manual_seed(request.seed)
         rows = self.network.generate(
             input_ids=prompt,
             attention_mask=torch.ones_like(prompt),

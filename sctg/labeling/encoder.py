@@ -33,8 +33,9 @@ class SentenceEncoder(torch.nn.Module):
         self.training_precision = "fp32"
         self.hidden_size: int = network.config.hidden_size
         self._cue_columns = {cue: column for column, cue in enumerate(cues)}
-        # RoBERTa keeps two positions for itself.
-        self.positions: int = getattr(network.config, "max_position_embeddings", 10**6) - 2
+        # RoBERTa keeps two positions for itself. T5 names no limit, and XLNet's is -1.
+        limit = getattr(network.config, "max_position_embeddings", -1)
+        self.positions: int = limit - 2 if limit > 0 else 10**6
         self.max_tokens = min(_MAX_TOKENS, self.positions)
 
     @property

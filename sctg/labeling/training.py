@@ -20,7 +20,8 @@ from sctg.labeling.labeler import HEAD_FILE, LabelerNetwork, Shape
 from sctg.models.batch_limit import BatchLimit
 from sctg.models.devices import choose_device, choose_precision
 from sctg.models.folder import ModelFolder
-from sctg.models.networks import load_for_training, save_halved, save_network
+from sctg.models.isolation import seeded
+from sctg.models.networks import load_for_training, loading, save_halved, save_network
 from sctg.models.settings import Schedule, Tuning
 from sctg.models.team import Team
 from sctg.models.training import Report, finish, train
@@ -123,14 +124,15 @@ def train_labeler(
         raise TrainingError("the input has no unit with a role to learn from")
     where = choose_device(device)
     precision = choose_precision(precision, where, training=True)
-    torch.manual_seed(schedule.seed)
-    encoder, tokenizer, source = load_for_training(base, tuning, writes_text=False)
     has_none = any(NO_ROLE in document.roles for document in (*documents, *validation))
     classes = [*schema.role_ids, NO_ROLE] if has_none else schema.role_ids
     cues = common_cues(document.texts for document in documents)
     shape = Shape(classes, cues, head.readers, head.neighbours and not head.spans, head.spans, head.window)
-    shape = replace(shape, depth=encoder.config.num_hidden_layers)
-    network = LabelerNetwork(encoder, tokenizer, shape)
+    with seeded(schedule.seed), loading(base):
+        encoder, tokenizer, source = load_for_training(base, tuning, writes_text=False)
+        shape = replace(shape, depth=encoder.config.num_hidden_layers)
+        network = LabelerNetwork(encoder, tokenizer, shape)
+        network.vectors([["", "Not every network gives a vector for each token."]])
     network.encoder.training_precision = precision
     task = _Task(network, where)
 

@@ -40,8 +40,15 @@ class ZeroShotLabeler:
         self._tail = f'"\nWhich option best describes what the sentence tells?\nOptions:{"".join(options)}\nAnswer:'
         if codec.count(self._head + self._tail) > codec.prompt_room(_UNIT_TOKENS + 2) - _UNIT_TOKENS:
             raise ModelError(f"the definitions of the schema {schema.name} do not fit the context of {model}")
-        self._bracket = codec.encode("(A)")[0]
-        self._letters = [codec.encode(f"({letter})")[1] for letter in letters]
+        self._answers = [self._up_to(letter) for letter in letters]
+
+    def _up_to(self, letter: str) -> tuple[int, ...]:
+        """Return the tokens of "(A)" as far as its letter. One vocabulary has "(" and "A", and another "(A"."""
+        ids = self._codec.encode(f"({letter})")
+        for end in range(1, len(ids) + 1):
+            if letter in self._codec.decode(ids[:end]).upper():
+                return ids[:end]
+        raise ModelError(f"the tokenizer of {self.name} cannot write the answer ({letter})")
 
     def predict(self, documents: Sequence[tuple[str, Sequence[str]]]) -> list[list[tuple[str, float]]]:
         return [self._label(texts) for _, texts in documents]
@@ -57,15 +64,21 @@ class ZeroShotLabeler:
         return [(self.schema.role_ids[c], p) for c, p in zip(columns.tolist(), chances.tolist(), strict=True)]
 
     def _answer(self, text: str) -> torch.Tensor:
-        codec, network = self._codec, self._network
+        codec = self._codec
         shown = as_text(text[: 16 * _UNIT_TOKENS], self.schema)
         while codec.count(shown) > _UNIT_TOKENS:
             shown = shown[: len(shown) * 7 // 8]
         prompt = codec.prompt_ids([self._head + shown + self._tail])
-        rows = {"input_ids": [*prompt, self._bracket]}
-        if codec.encoder_decoder:
-            start = network.generation_config.decoder_start_token_id
-            rows = {"input_ids": prompt, "decoder_input_ids": [start, self._bracket]}
+        # Answers that differ only in their last token, as most do, share a pass.
+        read = {stem: self._read(prompt, stem) for stem in {answer[:-1] for answer in self._answers}}
+        return torch.stack([read[answer[:-1]][range(len(answer)), list(answer)].sum() for answer in self._answers])
+
+    def _read(self, prompt: list[int], stem: Sequence[int]) -> torch.Tensor:
+        """Return the log probabilities of the next token, after the prompt and after each token of the stem."""
+        network = self._network
+        rows = {"input_ids": [*prompt, *stem]}
+        if self._codec.encoder_decoder:
+            rows = {"input_ids": prompt, "decoder_input_ids": [network.generation_config.decoder_start_token_id, *stem]}
         inputs = {name: torch.tensor([row], device=network.device) for name, row in rows.items()}
-        logits: torch.Tensor = network(**inputs, use_cache=False).logits[0, -1, self._letters]
-        return logits.float().cpu()
+        logits: torch.Tensor = network(**inputs, use_cache=False).logits[0, -len(stem) - 1 :]
+        return logits.float().log_softmax(1).cpu()

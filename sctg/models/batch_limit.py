@@ -5,13 +5,17 @@ from collections.abc import Callable
 from typing import TypeVar
 
 import torch
+from accelerate.utils.memory import should_reduce_batch_size
 
 from sctg.core.errors import ModelError
 
 Result = TypeVar("Result")
 
 
-def smaller_batch(size: int) -> int:
+def smaller_batch(size: int, error: RuntimeError) -> int:
+    """Raise the error again unless it is for lack of memory, which only CUDA has a class for."""
+    if not (isinstance(error, torch.OutOfMemoryError) or should_reduce_batch_size(error)):
+        raise error
     if size <= 1:
         raise ModelError("the device ran out of memory on one item alone; use a smaller model, or --device cpu")
     return size // 2
@@ -28,5 +32,5 @@ class BatchLimit:
         while True:
             try:
                 return work()
-            except torch.OutOfMemoryError:
-                self.size = smaller_batch(min(self.size, items))
+            except RuntimeError as error:
+                self.size = smaller_batch(min(self.size, items), error)

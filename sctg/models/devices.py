@@ -6,6 +6,8 @@ from typing import Any
 import torch
 
 from sctg.core.errors import ModelError
+from sctg.models.isolation import quiet
+from sctg.models.networks import try_out
 
 
 def choose_device(name: str = "auto", precision: str = "auto") -> torch.device:
@@ -30,6 +32,7 @@ def choose_precision(name: str, device: torch.device, training: bool = False) ->
     return "bf16" if training and device.type == "cpu" and has_bf16 else "fp32"
 
 
+@quiet()
 def set_precision(network: Any, precision: str) -> None:
     """Convert a network's weights for inference, in place."""
     if precision == "bf16":
@@ -40,6 +43,10 @@ def set_precision(network: Any, precision: str) -> None:
         from sctg.models.int8.matrix import pack_linear_layers
 
         pack_linear_layers(network)
+        try:
+            try_out(network)
+        except RuntimeError as error:  # Some architectures multiply by a layer's weights without calling it.
+            raise ModelError(f"a {network.config.model_type} model cannot run in int8; use --precision fp32") from error
 
 
 def mixed_precision(precision: str, device: torch.device) -> AbstractContextManager[Any]:

@@ -12,8 +12,9 @@ from sctg.core.errors import ModelError
 
 Loaded = TypeVar("Loaded")
 
-# Without one of these, transformers quietly makes a tokenizer that knows no word.
-_VOCABULARIES = ("tokenizer.json", "vocab.txt", "vocab.json", "spiece.model", "tokenizer.model")
+# A model with none of these in the cache has not been downloaded.
+_VOCABULARIES: tuple[str, ...] = ("tokenizer.json", "tokenizer_config.json", "vocab.txt", "vocab.json")
+_VOCABULARIES += ("spiece.model", "spm.model", "tokenizer.model", "sentencepiece.bpe.model")
 _PATIENCE_SECONDS = 5
 
 

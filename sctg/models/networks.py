@@ -1,5 +1,6 @@
 """Load, adapt and save the transformers network inside a model."""
 
+import inspect
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,8 +8,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
+from accelerate.utils import patch_environment
 from safetensors.torch import save_file
 from transformers import (
+    MODEL_FOR_MASKED_LM_MAPPING,
+    MODEL_MAPPING,
     AutoConfig,
     AutoModel,
     AutoModelForCausalLM,
@@ -22,23 +26,27 @@ from sctg.core.errors import ModelError, SctgError
 from sctg.models.catalog import find_folder
 from sctg.models.folder import ModelFolder
 from sctg.models.hub import cache_first
+from sctg.models.isolation import quiet
 from sctg.models.settings import Tuning
 
 # Networks and tokenizers come from transformers' Auto classes, which have no common static type.
 Network = Any
 Tokenizer = Any
 Loaded = TypeVar("Loaded")
+_FEWEST_TOKENS = 8
 
 
 @contextmanager
 def loading(name: object) -> Iterator[None]:
     """Turn whatever the hub, transformers or safetensors raise into one line."""
     try:
-        yield
+        # A repository with only a pickle would be sent to an outside service, to be converted.
+        with quiet(), torch.random.fork_rng([]), patch_environment(disable_safetensors_conversion="1"):
+            yield
     except SctgError:
         raise
     except Exception as error:
-        cause = str(error).strip().partition("\n")[0]
+        cause = str(error).strip().partition("\n")[0].removesuffix(" Please do not set `use_safetensors=True`.")
         raise ModelError(f"cannot load the model {name}: {cause}") from error
 
 
@@ -59,20 +67,52 @@ def _load(model: ModelFolder | str, read: Callable[[str, dict[str, bool]], Loade
 
 
 def load_tokenizer(model: ModelFolder | str) -> Tokenizer:
-    return _load(model, lambda source, options: AutoTokenizer.from_pretrained(source, **options))
+    return _load(model, _read_tokenizer)
 
 
 def load_classifier(name: str) -> tuple[Network, Tokenizer]:
-    def read(source: str, options: dict[str, bool]) -> Network:
-        return AutoModelForSequenceClassification.from_pretrained(source, **_weight_options(options)).eval()
-
-    return _load(name, read), load_tokenizer(name)
+    network = _load(name, lambda source, options: _read_weights(AutoModelForSequenceClassification, source, options))
+    return network.eval(), load_tokenizer(name)
 
 
-def _weight_options(options: dict[str, bool]) -> dict[str, Any]:
+def _read_tokenizer(source: str, options: dict[str, bool]) -> Tokenizer:
+    tokenizer = AutoTokenizer.from_pretrained(source, **options)
+    # With no files, transformers makes one of special tokens and little else.
+    if len(tokenizer) - len(tokenizer.added_tokens_decoder) < _FEWEST_TOKENS:
+        raise OSError("it has no tokenizer files, such as tokenizer.json")
+    return tokenizer
+
+
+def _read_weights(kind: Any, source: str, options: dict[str, Any], encodes: bool = False) -> Network:
+    """Refuse weights that the files lack, which transformers would leave random."""
     # Whatever the other options say, transformers would ask the hub whether the model is an adapter.
     probe = {"local_files_only": options["local_files_only"]}
-    return {"dtype": torch.float32, "use_safetensors": True, "adapter_kwargs": probe, **options}
+    network, report = kind.from_pretrained(
+        source, dtype=torch.float32, use_safetensors=True, adapter_kwargs=probe, output_loading_info=True, **options
+    )
+    unused = ("pooler.", "decoder.") if encodes else ()
+    if missing := sorted(name for name in report["missing_keys"] if not name.startswith(unused)):
+        raise ValueError(f"its files lack {len(missing)} of the weights, such as {missing[0]}")
+    return network.get_encoder() if encodes and hasattr(network, "decoder") else network
+
+
+def _network_class(source: str, config: Any, writes_text: bool) -> Any:
+    saved_as = next(iter(config.architectures or ()), "")
+    if not writes_text:
+        if saved_as.endswith(("Stack", "Encoder")):  # The first half of an encoder-decoder has no Auto class.
+            return getattr(inspect.getmodule(MODEL_MAPPING[type(config)]), saved_as, AutoModel)
+        return AutoModel
+    looks_ahead = type(config) in MODEL_FOR_MASKED_LM_MAPPING and not getattr(config, "is_decoder", False)
+    if saved_as.endswith("Classification") or (looks_ahead and not config.is_encoder_decoder):
+        raise ModelError(f"{source} is an encoder, and cannot write text")
+    return AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
+
+
+def _keep_layers(config: Any, depth: int) -> None:
+    for name, value in list(vars(config).items()):
+        if isinstance(value, list) and len(value) == config.num_hidden_layers:  # A setting for each layer.
+            setattr(config, name, value[:depth])
+    config.num_hidden_layers = depth
 
 
 def _load_pretrained(model: ModelFolder | str, writes_text: bool, depth: int = 0) -> tuple[Network, Tokenizer]:
@@ -81,19 +121,27 @@ def _load_pretrained(model: ModelFolder | str, writes_text: bool, depth: int = 0
 
     def read(source: str, options: dict[str, bool]) -> tuple[Network, Tokenizer]:
         config = AutoConfig.from_pretrained(source, **options)
-        if depth:
-            config.num_hidden_layers = min(depth, config.num_hidden_layers)
-        auto_class: Any = AutoModel
-        if writes_text:
-            auto_class = AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
-            if any(name.endswith(("MaskedLM", "BertModel", "Classification")) for name in config.architectures or ()):
-                raise ModelError(f"{source} is an encoder, and cannot write text")
-        network = auto_class.from_pretrained(source, config=config, **_weight_options(options))
-        if not writes_text and config.is_encoder_decoder:
-            network = network.get_encoder()
-        return network, AutoTokenizer.from_pretrained(source, **options)
+        if depth and depth < config.num_hidden_layers:
+            _keep_layers(config, depth)
+        kind = _network_class(source, config, writes_text)
+        network = _read_weights(kind, source, {"config": config, **options}, encodes=not writes_text)
+        tokenizer = _read_tokenizer(source, options)
+        if tokenizer.vocab_size > getattr(config, "vocab_size", tokenizer.vocab_size):
+            raise ValueError(f"its tokenizer has {tokenizer.vocab_size} tokens, and its network {config.vocab_size}")
+        if writes_text and config.is_encoder_decoder and network.generation_config.decoder_start_token_id is None:
+            raise ValueError("its configuration has no decoder_start_token_id")
+        return network, tokenizer
 
     return _load(model, read)
+
+
+@torch.no_grad()
+def try_out(network: Network) -> None:
+    """Read a few tokens, so that a network that cannot fails now, and not in the middle of the work."""
+    ids = torch.arange(_FEWEST_TOKENS, device=network.device)[None]
+    body = network.base_model
+    decodes = "decoder_input_ids" in inspect.signature(body.forward).parameters
+    body(input_ids=ids, **({"decoder_input_ids": ids} if decodes else {}))
 
 
 def _with_adapter(network: Network, folder: ModelFolder, trainable: bool) -> Network:
@@ -128,7 +176,9 @@ def load_for_training(base: str, tuning: Tuning, writes_text: bool) -> tuple[Net
         if tuning.method == "full":
             network = network.merge_and_unload()
     elif tuning.method == "lora":
-        network = _add_adapter(network, tuning)
+        with loading(base):
+            network = _add_adapter(network, tuning)
+            try_out(network.get_base_model())
     if tuning.method != "lora":
         network.requires_grad_(tuning.method == "full")
     return network, tokenizer, weights_source(start)
@@ -147,12 +197,14 @@ def _add_adapter(network: Network, tuning: Tuning) -> Network:
     config = LoraConfig(
         r=tuning.rank,
         lora_alpha=2 * tuning.rank,
-        target_modules=list(targets),
+        # Mamba's kernels read these weights directly, so peft refuses to adapt them.
+        target_modules=[name for name in targets if not name.endswith(("mixer.out_proj", "mamba.out_proj"))],
         fan_in_fan_out=any(isinstance(module, Conv1D) for module in targets.values()),
     )
     return get_peft_model(network, config)
 
 
+@quiet()
 def save_network(network: Network, tokenizer: Tokenizer, method: str, path: Path) -> None:
     if method == "full":
         network.save_pretrained(path)

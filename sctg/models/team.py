@@ -16,7 +16,12 @@ class Team:
         self.rank, self.size, self._device = 0, int(os.environ.get("WORLD_SIZE", "1")), device
         if self.size > 1:
             from accelerate import PartialState
+            from accelerate.utils import check_cuda_p2p_ib_support
 
+            # `accelerate launch` sets these for RTX 4000 cards, and torchrun does not.
+            if device.type == "cuda" and not check_cuda_p2p_ib_support():
+                os.environ.setdefault("NCCL_P2P_DISABLE", "1")
+                os.environ.setdefault("NCCL_IB_DISABLE", "1")
             self._state = PartialState(cpu=device.type != "cuda")
             self.rank, self.size = self._state.process_index, self._state.num_processes
 

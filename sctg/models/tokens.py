@@ -47,7 +47,9 @@ class Codec:
         """Return the special tokens that go before and after a prompt."""
         if chat:
             turn = [{"role": "user", "content": _PLACEHOLDER}]
-            framed = self.tokenizer.apply_chat_template(turn, tokenize=False, add_generation_prompt=True)
+            # A model that thinks first would spend its few tokens on that.
+            options = {"tokenize": False, "add_generation_prompt": True, "enable_thinking": False}
+            framed = self.tokenizer.apply_chat_template(turn, **options)
             before, _, after = framed.partition(_PLACEHOLDER)
             prefix, suffix = (self.tokenizer.encode(part, add_special_tokens=False) for part in (before, after))
             return prefix, suffix

@@ -17,6 +17,7 @@ from sctg.core.seeds import derive_seed, fingerprint
 from sctg.models.batch_limit import BatchLimit
 from sctg.models.checkpoint import Checkpoint
 from sctg.models.folder import ModelFolder, read_folder
+from sctg.models.isolation import quiet, seeded
 from sctg.models.settings import Schedule
 from sctg.models.team import Team
 from sctg.models.workspace import Workspace
@@ -53,6 +54,7 @@ class Task(Protocol[ExampleType]):
         """Return validation figures, the mean `loss` among them."""
 
 
+@quiet()
 def train(
     task: Task[ExampleType],
     examples: Sequence[ExampleType],
@@ -71,6 +73,7 @@ def train(
     # A run may be made longer or shorter when it is resumed.
     identity = fingerprint(identity, replace(schedule, epochs=0, steps=0, report_every=0, checkpoint_every=0))
     weights = {name: weight for name, weight in task.network.named_parameters() if weight.requires_grad}
+    device = next(task.network.parameters()).device
     optimizer = _optimizer(weights, schedule, rates or {})
     checkpoint = Checkpoint(workspace, weights, optimizer, identity)
     done, tokens = checkpoint.restore() if workspace.resume else (0, 0)
@@ -83,10 +86,10 @@ def train(
     hidden = None if task.team.leads else True
     steps = tqdm(range(done + 1, total + 1), initial=done, total=total, unit="step", disable=hidden)
     for step, batch in zip(steps, _batches(examples, schedule, done, task.buckets), strict=False):
-        torch.manual_seed(derive_seed(schedule.seed, "dropout", step) + task.team.rank)
         for group in optimizer.param_groups:
             group["lr"] = group["peak"] * (_rate_share(step, total) if schedule.decay else 1.0)
-        loss = _take_step(task, batch, optimizer, recent)
+        with seeded(derive_seed(schedule.seed, "dropout", step) + task.team.rank, device):
+            loss = _take_step(task, batch, optimizer, recent)
         if not math.isfinite(loss):
             raise TrainingError(f"the loss is {loss} at step {step}; lower --learning-rate")
         tokens += sum(example.tokens for example in batch)

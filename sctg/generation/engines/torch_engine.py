@@ -17,7 +17,10 @@ ARCHITECTURES = ("gpt2", "gpt_neox", "llama", "mistral", "phi3", "qwen2", "qwen3
 
 
 def has_plain_attention(network: Network, context: int) -> bool:
-    """Whether every layer is causal softmax attention over the whole context, which is all that an engine does."""
+    """Whether every layer is causal softmax attention over the whole context.
+
+    That is all that an engine does, and only then can a mask of ours take the place of the network's own.
+    """
     config = network.config
     kinds = set(getattr(config, "layer_types", None) or ())
     return bool(
