@@ -21,6 +21,46 @@ def refusal(status, message="no", headers=None, **more):
     return lambda body: (status, headers or {}, {"error": {"message": message, **more}})
 
 
+def reply(content, finish_reason="stop", **more):
+    return lambda body: (
+        200,
+        {},
+        {"choices": [{"message": {"content": content, **more}, "finish_reason": finish_reason}]},
+    )
+
+
+THOUGHT = "This could be a consequence. It might be rated 2. "
+THINKERS = ("openai", "openai_400", "unmarked", "reasoning", "reasoning_content", "parts", "tags", "template")
+
+
+def thinker(shape, answer, needs=3000):
+    """A model that thinks for `needs` tokens, which count against the limit, before it gives `answer`."""
+
+    def respond(body):
+        if shape.startswith("openai"):
+            for name in body.keys() & {"max_tokens", "temperature", "top_p"}:
+                kind = "value" if name == "temperature" else "parameter"
+                message = f"Unsupported {kind}: '{name}' is not supported with this model."
+                return refusal(400, message, param=name, code=f"unsupported_{kind}")(body)
+        done = body.get("max_completion_tokens", body.get("max_tokens")) > needs
+        if shape == "openai_400" and not done:
+            return refusal(400, "Could not finish the message because max_tokens or model output limit was reached.")(
+                body
+            )
+        text, closed = (answer, f"</think>\n\n{answer}") if done else ("", "")
+        content = {
+            "tags": f"<think>\n{THOUGHT}{closed}",
+            "template": f"Okay, let me see. {THOUGHT}{closed}",
+            "parts": [
+                {"type": "thinking", "thinking": [{"type": "text", "text": THOUGHT}]},
+                {"type": "text", "text": text},
+            ],
+        }.get(shape, text or None)
+        return reply(content, "stop" if done else "length", **({shape: THOUGHT} if "reasoning" in shape else {}))(body)
+
+    return respond
+
+
 @dataclass
 class Seen:
     path: str
@@ -32,10 +72,10 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
         self.server.seen.append(Seen(self.path, self.headers, body))
-        reply = (self.server.script.pop(0) if self.server.script else self.server.usual)(body)
-        if reply is None:
+        answer = (self.server.script.pop(0) if self.server.script else self.server.usual)(body)
+        if answer is None:
             return
-        status, headers, content = reply
+        status, headers, content = answer
         self.send_response(status)
         for name, value in {"Content-Type": "application/json", **headers}.items():
             self.send_header(name, value)

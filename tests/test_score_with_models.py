@@ -58,17 +58,20 @@ def test_a_server_rates_and_what_is_no_rating_is_counted(server):
     assert "--rater" in fails("sctg-score", "--metric", "fluency", status=2)
 
 
-def test_local_models_rate_and_give_perplexity(tiny):
-    flags = [
-        "--metric",
-        "fluency",
-        "--rater",
-        tiny("llama"),
-        "--metric",
-        "perplexity",
-        "--perplexity-model",
-        tiny("gpt2"),
-    ]
-    figures = {line["metric"]: line["value"] for line in ok("sctg-score", *flags, stdin=drafts(TEXTS)).records}
-    assert figures["fluency/unrated"] == 1
-    assert figures["perplexity"] == pytest.approx(50257, rel=0.2)
+def test_local_models_rate_and_give_perplexity(tiny, tmp_path):
+    # Random weights give no rating, so this network is wired to say "4" and then stop.
+    network = AutoModelForCausalLM.from_pretrained(tiny("llama"))
+    tokenizer = AutoTokenizer.from_pretrained(tiny("llama"))
+    (four,) = tokenizer.encode("4", add_special_tokens=False)
+    inputs, outputs = network.get_input_embeddings().weight.data, network.get_output_embeddings().weight.data
+    for weight in (inputs, outputs, *network.model.layers.parameters()):
+        weight.data.zero_()
+    inputs[:, 0] = outputs[four, 0] = 1
+    inputs[four, 1] = outputs[tokenizer.eos_token_id, 1] = 2
+    network.save_pretrained(tmp_path)
+    tokenizer.save_pretrained(tmp_path)
+    flags = ["--metric", "fluency", "--rater", tmp_path, "--metric", "perplexity", "--perplexity-model", tiny("gpt2")]
+    lines = {line["metric"]: line for line in ok("sctg-score", *flags, stdin=drafts(TEXTS)).records}
+    assert (lines["fluency"]["value"], lines["fluency"]["documents"]) == (4, len(TEXTS))
+    assert lines["fluency/unrated"]["value"] == 0
+    assert lines["perplexity"]["value"] == pytest.approx(50257, rel=0.2)

@@ -5,18 +5,25 @@ import subprocess
 import threading
 import time
 from email.utils import formatdate
+from functools import partial
 
 import pytest
-from mock_server import MockServer, completion, refusal
-from support import ENVIRONMENT, answer, fails, ok, read, request, run, wait_until
+from mock_server import THINKERS, THOUGHT, MockServer, completion, refusal, reply, thinker
+from support import ENVIRONMENT, Scripted, answer, fails, ok, read, request, run, wait_until
 
-from sctg.core.errors import EndpointError, RecordError
+from sctg.core.errors import EndpointError, ModelError, RecordError
 from sctg.core.schema import Decoding
+from sctg.generation import asking
+from sctg.generation.extraction import Extractor
 from sctg.generation.server import client
 from sctg.generation.server.backend import ServerBackend
 from sctg.generation.server.endpoint import Endpoint
 from sctg.generation.settings import Wishes, settle
+from sctg.generation.writer import Writer
+from sctg.labeling.asked import AskedLabeler
 from sctg.models.catalog import require_folder
+from sctg.scoring.rating import Rating
+from sctg.scoring.scores import score
 
 RECORD = {"title": "Orley mill shuts", "plan": ["main_event", "consequence"]}
 KEY = "sk-made-up-for-this-test"
@@ -151,6 +158,107 @@ def test_a_refused_record_can_be_skipped_but_a_dead_server_ends_the_run(server, 
     result = run(*server.generate, *flags, stdin=records)
     assert (result.status, [record["id"] for record in result.records]) == (1, [0, 2])
     assert [reject["id"] for reject in read(tmp_path / "bad")] == [1]
+
+
+SENTENCE = "Orley mill shut on Monday."
+JOBS = {"write": (SENTENCE, SENTENCE), "label": ("Main Event", "main_event"), "rate": ("4", 4)}
+
+
+@pytest.fixture
+def do(server, news):
+    settings = settle(Wishes(), "mock", news, can_rank=False)
+    served = ServerBackend(Endpoint(server.url, "mock"), settings)
+
+    def work(job, backend=served):
+        ask = partial(asking.ask, backend)
+        if job == "label":
+            return AskedLabeler("mock", news, ask).predict([("Mill shuts", [SENTENCE])])[0][0][0]
+        if job == "rate":
+            return score([{"generated": {"text": SENTENCE}}], Rating("fluency", news, "mock", ask))[0]["value"]
+        return next(Writer(backend, settings).generate([RECORD], ["main_event"]))["generated"]["text"]
+
+    return work
+
+
+@pytest.mark.parametrize("job", JOBS)
+@pytest.mark.parametrize("shape", THINKERS)
+def test_a_reasoning_model_is_given_room_and_must_then_answer(server, do, shape, job):
+    said, wanted = JOBS[job]
+    server.usual = thinker(shape, said)
+    assert do(job) == wanted
+    server.usual = thinker(shape, said, needs=10**6)
+    with pytest.raises((ModelError, RecordError), match="no answer within"):
+        do(job)
+
+
+@pytest.mark.parametrize("shape", ["openai", "openai_400", "unmarked", "tags", "template"])
+def test_what_a_model_needs_is_found_out_once(server, do, shape):
+    server.usual = thinker(shape, SENTENCE)
+    do("write")
+    server.seen.clear()
+    assert (do("write"), len(server.seen)) == (SENTENCE, 1)
+
+
+def test_thinking_with_no_opening_tag_is_not_taken_for_a_long_answer(server, do):
+    server.script = [reply(THOUGHT, "length"), reply(f"{THOUGHT}</think>{SENTENCE}")]
+    assert do("write") == SENTENCE
+
+
+def test_a_model_that_only_runs_on_keeps_its_limit(server, do):
+    server.usual = reply(f"{SENTENCE} The owners said that", "length")
+    assert [do("write"), do("write")] == [SENTENCE] * 2
+    assert [seen.body["max_tokens"] for seen in server.seen] == [96, 96 + 2048, 96]
+
+
+@pytest.mark.parametrize("job", JOBS)
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        (reply(None, refusal="Not this."), "refused: Not this"),
+        (reply([{"type": "refusal", "refusal": "Not this."}]), "refused: Not this"),
+        (reply("I’m sorry, but I can’t help with that."), "refused: I’m sorry"),
+        (reply(SENTENCE, "content_filter"), "content filter"),
+        (reply(f"<think>{THOUGHT}"), "no answer"),
+        (reply("The role of the", "length"), "no answer"),
+        (reply(None), "no answer|no usable"),
+        (refusal(400, "Invalid 'temperature': above the maximum", param="temperature"), "above the maximum"),
+    ],
+)
+def test_a_refusal_or_no_answer_is_an_error(server, do, job, fault, message):
+    server.usual = fault
+    with pytest.raises((ModelError, RecordError), match=message):
+        do(job)
+
+
+def test_one_refused_candidate_does_not_lose_the_others(server, ask):
+    server.script, server.usual = [reply(SENTENCE)], reply(None, "content_filter")
+    assert ask(count=3) == [SENTENCE]
+
+
+def test_a_flag_that_the_server_refuses_is_named(server):
+    server.usual = thinker("openai", SENTENCE)
+    result = run(*server.generate, "--temperature", "0.2", "--plan", "main_event", stdin=[RECORD])
+    assert result.status == 0, result.stderr
+    assert result.records[0]["generated"]["text"] == SENTENCE
+    assert (
+        result.stderr == "sctg-generate: warning: the server refuses --temperature for this model, and uses its own\n"
+    )
+
+
+@pytest.mark.parametrize("job", JOBS)
+@pytest.mark.parametrize(("opens", "closes"), [("<think>\n", "\n</think>\n\n"), ("[THINK]", "[/THINK]")])
+def test_a_local_model_s_thinking_is_never_its_answer(do, news, job, opens, closes):
+    said, wanted = JOBS[job]
+    assert do(job, Scripted([f"{opens}{THOUGHT}{closes}{said}"])) == wanted
+    assert not Extractor(news, "sentence", False).finished(f"{opens}{THOUGHT}\n{THOUGHT}")
+    with pytest.raises((ModelError, RecordError), match=r"all thinking|no usable"):
+        do(job, Scripted([f"{opens}{THOUGHT}"]))
+
+
+@pytest.mark.parametrize("raw", [f"Okay, so I need a lead. {THOUGHT}", "I'm sorry, but I cannot write that."])
+def test_a_local_model_s_untagged_thinking_or_refusal_is_not_written(do, raw):
+    with pytest.raises(RecordError, match="no usable"):
+        do("write", Scripted([raw]))
 
 
 @pytest.mark.parametrize("path", ["", "/", "/v1", "/v1/", "/v1/completions", "/v1/chat/completions"])

@@ -7,6 +7,7 @@ import click
 from click.core import ParameterSource
 
 from sctg.cli import options
+from sctg.cli.base import say
 from sctg.core.errors import EndpointError
 from sctg.core.schema import Schema
 from sctg.generation.asking import Ask, ask
@@ -74,9 +75,14 @@ def take_server_flags(flags: dict[str, Any]) -> dict[str, Any] | None:
 
 
 def endpoint_of(taken: dict[str, Any], model: str) -> Endpoint:
-    return Endpoint(
-        taken["endpoint"], taken["served_name"] or model, taken["concurrency"], taken["timeout"], taken["retries"]
-    )
+    given = click.get_current_context().params.copy()
+
+    def warn(parameter: str) -> None:
+        if parameter in ("temperature", "top_p", "top_k") and given.get(parameter) is not None:
+            say(f"warning: the server refuses --{parameter.replace('_', '-')} for this model, and uses its own")
+
+    limits = taken["concurrency"], taken["timeout"], taken["retries"]
+    return Endpoint(taken["endpoint"], taken["served_name"] or model, *limits, on_refused=warn)
 
 
 def ask_server(taken: dict[str, Any], model: str, schema: Schema, context: int | None = None) -> Ask:

@@ -5,7 +5,9 @@ from collections.abc import Callable, Sequence
 
 from sctg.core.errors import ModelError, RecordError
 from sctg.core.schema import Decoding
+from sctg.core.text import one_line
 from sctg.generation.backend import Backend, Request
+from sctg.generation.replies import without_thinking
 
 # Each prompt is a head, a text that may be cut short, and a tail. The answer is each reply, and whether it was cut.
 Ask = Callable[[Sequence[tuple[str, str, str]]], list[tuple[str, bool]]]
@@ -19,6 +21,10 @@ def _oldest_words(text: str, backend: Backend, room: int) -> str:
     return " ".join(words[:fitting])
 
 
+def _has_a_line(reply: str) -> bool:
+    return "\n" in without_thinking(reply).strip()
+
+
 def ask(backend: Backend, prompts: Sequence[tuple[str, str, str]]) -> list[tuple[str, bool]]:
     """Each prompt is a head, a text and a tail. Return the greedy reply to each, and whether its text lost its end."""
     replies: dict[int, str] = {}
@@ -26,9 +32,11 @@ def ask(backend: Backend, prompts: Sequence[tuple[str, str, str]]) -> list[tuple
 
     def collect() -> None:
         for number, answer in backend.collect().items():
-            if isinstance(answer, RecordError):
-                raise ModelError(f"the model refused text {number + 1}: {answer}")
-            replies[number] = answer[0]
+            reply = "" if isinstance(answer, RecordError) else without_thinking(answer[0])
+            if not reply.strip():
+                cause = answer if isinstance(answer, RecordError) else "the reply is empty, or all thinking"
+                raise ModelError(f'no answer about "{one_line(prompts[number][1])[:40]}": {cause}')
+            replies[number] = reply
             backend.release(number)
 
     for number, (head, text, tail) in enumerate(prompts):
@@ -39,9 +47,7 @@ def ask(backend: Backend, prompts: Sequence[tuple[str, str, str]]) -> list[tuple
         cut.append(shown != text)
         while number - len(replies) >= backend.capacity:
             collect()
-        backend.submit(
-            number, Request([head, shown, tail], 1, Decoding(temperature=0), _REPLY_TOKENS, 0, lambda _: False)
-        )
+        backend.submit(number, Request([head, shown, tail], 1, Decoding(temperature=0), _REPLY_TOKENS, 0, _has_a_line))
     while len(replies) < len(prompts):
         collect()
     return [(replies[number], was_cut) for number, was_cut in enumerate(cut)]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from sctg.core.schema import Schema
 from sctg.core.text import one_line
 from sctg.generation.quotes import balance_quotes
+from sctg.generation.replies import MUSING, REFUSAL, without_thinking
 from sctg.instructions.document import markup_pattern
 from sctg.instructions.inline import PLAN
 from sctg.instructions.paper import PHRASES
@@ -36,7 +37,7 @@ class Extractor:
 
     def finished(self, raw: str) -> bool:
         """Whether more tokens could no longer change the unit."""
-        *ended, last = raw.lstrip().split("\n")
+        *ended, last = without_thinking(raw).lstrip().split("\n")
         if ended and (self._first_line_only or self.unit("\n".join(ended))):
             return True
         # The last word may be half written, and "U.S. A" reads differently from "U.S. Army".
@@ -65,7 +66,8 @@ class Extractor:
         return None
 
     def _lines(self, raw: str) -> Iterator[str]:
-        lines = raw.strip().split("\n")
+        answer = without_thinking(raw).strip()
+        lines = [] if re.match(f"{REFUSAL}|{MUSING}", answer, re.IGNORECASE) else answer.split("\n")
         for line in lines[: 1 if self._first_line_only else None]:
             yield self._lead_in.sub("", one_line(line).replace("**", ""))
 

@@ -1,15 +1,16 @@
 """The back end that asks a server: chat for a zero-shot model, completions for one of our own."""
 
 import math
+import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from queue import SimpleQueue
 from threading import Thread
-from typing import Any
 
 from sctg.core.errors import ModelError, RecordError
 from sctg.core.records import Record
 from sctg.generation.backend import Request
+from sctg.generation.server.choices import Choice, read_choices
 from sctg.generation.server.client import Client
 from sctg.generation.server.endpoint import Endpoint
 from sctg.generation.settings import Settings
@@ -20,6 +21,10 @@ _TEMPLATE_TOKENS = 48
 _SEEDS = 2**31 - 1
 # A count this low is a placeholder, and not the size of a server's context.
 _SMALLEST_CONTEXT = 16
+# Thinking counts against the limit. Its room grows by steps, since a server may refuse more than its context holds.
+_THINKING_ROOMS = (0, 2048, 8192, 25000)
+_UNSUPPORTED = re.compile(r"unsupported|not support|unknown|unrecogni|deprecated|not permitted|cannot both", re.I)
+_DISPENSABLE = ("max_tokens", "top_k", "top_p", "temperature", "seed", "stop")
 
 
 class ServerBackend:
@@ -34,6 +39,10 @@ class ServerBackend:
         self._context = settings.context - (_TEMPLATE_TOKENS if self._chat else 1)
         # Each is given up for good once the server turns out not to take it.
         self._sends_stop, self._sends_n = settings.trained, True
+        self._refused: set[str] = set()
+        self._reported: set[str] = set()
+        self._room = 0
+        self._answers_at_once = False
         self._answers: SimpleQueue[tuple[int, list[str] | Exception]] = SimpleQueue()
 
     def count(self, text: str) -> int:
@@ -59,6 +68,9 @@ class ServerBackend:
 
     def collect(self) -> dict[int, list[str] | RecordError]:
         document, answer = self._answers.get()
+        for name in sorted(self._refused - self._reported):
+            self._reported.add(name)
+            self._endpoint.on_refused(name)
         if isinstance(answer, list | RecordError):
             return {document: answer}
         raise answer
@@ -73,16 +85,17 @@ class ServerBackend:
             count = request.count - len(texts) if together else 1
             body = self._body(prompt, request, count, stop, seed=request.seed + len(texts))
             try:
-                drawn, tokens = self._client.post(
-                    "/chat/completions" if self._chat else "/completions", body, self._read
-                )
+                choices = self._answered(body, fewest_tokens, request)
             except RecordError:
                 if count == 1:
                     raise
                 together = False
                 continue
-            if _SMALLEST_CONTEXT <= tokens < fewest_tokens:
-                raise RecordError(f"{self._endpoint.host} cut the prompt to {tokens} tokens; lower --context to that")
+            drawn = [choice.text for choice in choices if not choice.refusal]
+            if not drawn and texts:
+                break
+            if not drawn:
+                raise RecordError(f"{self._endpoint.host}: {self._client.quotable(choices[0].refusal)}")
             if stop and not any(map(str.strip, drawn)):
                 stop = False
                 continue
@@ -91,12 +104,56 @@ class ServerBackend:
         self._sends_n &= together
         return texts
 
+    def _answered(self, body: Record, fewest_tokens: int, request: Request) -> list[Choice]:
+        """Ask again, with more room to think, until there is an answer or a refusal."""
+        thinks = False
+        for room in (room for room in _THINKING_ROOMS if room >= self._room):
+            choices = self._post({**body, "max_tokens": request.max_tokens + room}, fewest_tokens)
+            thinks |= any(choice.thought for choice in choices)
+            if whole := [choice for choice in choices if self._is_whole(choice, room, request)]:
+                if thinks:
+                    self._room = max(self._room, room)
+                elif room:
+                    self._answers_at_once = True
+                return whole
+        limit = request.max_tokens + _THINKING_ROOMS[-1]
+        raise RecordError(f"{self._endpoint.host}: the model gave no answer within {limit} tokens, thinking included")
+
+    def _is_whole(self, choice: Choice, room: int, request: Request) -> bool:
+        if choice.thought:
+            return bool(choice.text.strip()) and not choice.cut
+        if not (choice.cut and self._chat):
+            return True
+        # Only a longer reply shows whether this is the start of an answer, or of thinking with no opening tag.
+        is_answer = not self._room and (self._answers_at_once or (room > 0 and not choice.muses))
+        return is_answer and request.finished(choice.text)
+
+    def _post(self, wanted: Record, fewest_tokens: int) -> list[Choice]:
+        """A parameter that the server says it does not take is left out from then on."""
+        body = {name: value for name, value in wanted.items() if name not in self._refused}
+        if "max_tokens" not in body:
+            body["max_completion_tokens"] = wanted["max_tokens"]
+        route = "/chat/completions" if self._chat else "/completions"
+        try:
+            choices, tokens = self._client.post(route, body, partial(read_choices, chat=self._chat))
+        except RecordError as error:
+            # OpenAI may answer 400 where other servers cut the reply short.
+            if "output limit was reached" in str(error):
+                return [Choice("", cut=True, thought=True)]
+            named = [name for name in _DISPENSABLE if name in body and re.search(rf"\b{name}\b", str(error))]
+            if not (named and _UNSUPPORTED.search(str(error))):
+                raise
+            self._refused.add(named[0])
+            return self._post(wanted, fewest_tokens)
+        if _SMALLEST_CONTEXT <= tokens < fewest_tokens:
+            raise RecordError(f"{self._endpoint.host} cut the prompt to {tokens} tokens; lower --context to that")
+        return choices
+
     def _body(self, prompt: str, request: Request, count: int, stop: bool, seed: int) -> Record:
         decoding = request.decoding
         return {
             "model": self._endpoint.model,
             **({"messages": [{"role": "user", "content": prompt}]} if self._chat else {"prompt": prompt}),
-            "max_tokens": request.max_tokens,
             "temperature": decoding.temperature,
             "top_p": decoding.top_p,
             "seed": seed % _SEEDS,
@@ -105,15 +162,6 @@ class ServerBackend:
             **({"n": count} if count > 1 else {}),
             **({"stop": ["\n"]} if stop else {}),
         }
-
-    def _read(self, answer: Any) -> tuple[list[str], int]:
-        """Return the texts, and the length of the prompt as the server read it."""
-        texts = [
-            (choice["message"].get("content") if self._chat else choice["text"]) or "" for choice in answer["choices"]
-        ]
-        if not texts or not all(isinstance(text, str) for text in texts):
-            raise ValueError("no text")
-        return texts, int((answer.get("usage") or {}).get("prompt_tokens") or 0)
 
 
 def connect(model: ModelFolder | str, settings: Settings, endpoint: Endpoint) -> ServerBackend:

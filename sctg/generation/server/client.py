@@ -58,7 +58,7 @@ class Client:
             except openai.APITimeoutError:
                 cause = f"timed out after {self._endpoint.timeout:g} seconds"
             except openai.APIConnectionError as error:
-                cause = f"cannot be reached: {self._quotable(error.__cause__ or error)}"
+                cause = f"cannot be reached: {self.quotable(error.__cause__ or error)}"
             except (ValueError, LookupError, TypeError, AttributeError):
                 cause = "gave an answer that is not an OpenAI-style completion"
             if attempt + 1 < tries:
@@ -69,7 +69,9 @@ class Client:
         """Return the cause of a failure that is worth retrying, and raise any other."""
         status, body = error.status_code, error.body
         detail = body.get("message") or body.get("detail") or body if isinstance(body, dict) else body
-        cause = f"answered {status}: {self._quotable(detail or error.response.reason_phrase)}"
+        cause = f"answered {status}: {self.quotable(detail or error.response.reason_phrase)}"
+        if error.param and str(error.param) not in cause:
+            cause += f" ({self.quotable(f'{error.param}: {error.code or error.type}')})"
         if status in _ABOUT_THE_REQUEST:
             raise RecordError(f"{self._endpoint.host} {cause}") from None
         if "insufficient_quota" in (error.code, error.type):
@@ -78,7 +80,7 @@ class Client:
             raise EndpointError(f"{self._endpoint.host} {cause}{_HINTS.get(status, '')}") from None
         return cause
 
-    def _quotable(self, message: object) -> str:
+    def quotable(self, message: object) -> str:
         """Some servers repeat the key in their refusal."""
         text = str(message).replace(self._endpoint.key, "[key]") if self._endpoint.key else str(message)
         return "".join(filter(str.isprintable, " ".join(text.split())))[:300]

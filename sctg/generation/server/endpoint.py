@@ -1,6 +1,7 @@
 """Where a server is, and how patient to be with it."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
@@ -11,7 +12,7 @@ KEY_VARIABLE = "OPENAI_API_KEY"
 
 @dataclass(frozen=True)
 class Endpoint:
-    """`model` is the name that the server knows the model by."""
+    """`model` is the name that the server knows the model by. `on_refused` hears of each parameter that is given up."""
 
     url: str = field(repr=False)
     model: str
@@ -19,6 +20,7 @@ class Endpoint:
     timeout: float = 120.0
     retries: int = 5
     key: str = field(default_factory=lambda: os.environ.get(KEY_VARIABLE, "").strip(), repr=False)
+    on_refused: Callable[[str], None] = field(default=lambda parameter: None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         check_url(self.url)

@@ -1,0 +1,47 @@
+"""Read a completion, in the shapes that servers give it."""
+
+import re
+from typing import Any, NamedTuple
+
+from sctg.generation.replies import MUSING, REFUSAL, without_thinking
+
+# Thinking that the template opened and the limit cut off has no tag at all.
+_MUSING = re.compile(rf"\s*(?:{MUSING}|the user|let me|(?:first, )?(?:i|we) need)", re.I)
+
+
+class Choice(NamedTuple):
+    text: str
+    cut: bool = False
+    thought: bool = False
+    refusal: str = ""
+
+    @property
+    def muses(self) -> bool:
+        return self.thought or bool(_MUSING.match(self.text))
+
+
+def read_choices(answer: Any, chat: bool) -> tuple[list[Choice], int]:
+    """Return the choices, and the length of the prompt as the server read it."""
+    usage = answer.get("usage") or {}
+    counted = bool((usage.get("completion_tokens_details") or {}).get("reasoning_tokens"))
+    choices = [_read(choice, chat, counted) for choice in answer["choices"]]
+    if not choices:
+        raise ValueError("no choices")
+    return choices, int(usage.get("prompt_tokens") or 0)
+
+
+def _read(choice: Any, chat: bool, thought: bool) -> Choice:
+    ending = choice.get("finish_reason")
+    if ending == "content_filter":
+        return Choice("", refusal="the content filter withheld the reply")
+    message = choice["message"] if chat else {"content": choice["text"]}
+    content = message.get("content") or ""
+    parts = [{"text": content}] if isinstance(content, str) else content
+    raw = "".join(part["text"] for part in parts if part.get("type", "text") in ("text", "output_text"))
+    text = without_thinking(raw)
+    refusal = next((one["refusal"] for one in (message, *parts) if one.get("refusal")), "")
+    if refusal or (chat and re.match(REFUSAL, text, re.I)):
+        return Choice("", refusal=f"the model refused: {refusal or text}")
+    apart = any(one.get(key) for one in (message, *parts) for key in ("reasoning", "reasoning_content", "thinking"))
+    cut = ending == "length"
+    return Choice(text, cut, thought or apart or text != raw or (chat and cut and not text))
