@@ -11,8 +11,9 @@ from sctg.generation.grounded.outline import Outline, Slot, by_own_roles, in_own
 from sctg.generation.grounded.plain import plain_sentence
 from sctg.generation.grounded.retelling import retell
 from sctg.generation.grounded.subjects import with_subjects
+from sctg.generation.plans import with_draft
 from sctg.generation.scheduler import Run
-from sctg.generation.settings import Settings
+from sctg.generation.settings import Settings, decoding_entry
 from sctg.grounding.check import source_of
 from sctg.grounding.statements import Statement
 
@@ -43,10 +44,16 @@ class GroundedAuthor:
         draft = Draft(self.backend, self.settings, self.manner, source._replace(facts=facts), record.get("id"))
         for slot in outline.slots:
             yield from draft.tell(slot)
-        about = {"model": self.settings.model, "ranker": None, "mode": self.settings.mode, "seed": self.settings.seed}
+        about: Record = {
+            "model": self.settings.model,
+            "ranker": None,
+            "mode": self.settings.mode,
+            "seed": self.settings.seed,
+        }
+        about["decoding"] = decoding_entry(self.settings)
         text = " ".join(unit["text"] for unit in draft.units)
         generated = {"text": text, "units": draft.units, **about, "ground": self.ground, "skipped": outline.skipped}
-        return {**record, "generated": generated}
+        return with_draft(record, generated, self.settings.overwrite)
 
     def _outline(self, facts: list[Statement], plan: Sequence[str] | None, title: str) -> Outline:
         facts = [replace(fact, role="") if fact.role == NO_ROLE else fact for fact in facts]
