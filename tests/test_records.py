@@ -1,5 +1,5 @@
+import copy
 import json
-from decimal import Decimal
 
 import pytest
 from hypothesis import given
@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from sctg.core.errors import RecordError
 from sctg.core.jsonl import decode_record, encode_record
 from sctg.core.records import Fields, units_of
+from sctg.facts.records import listed_facts, read_fact
 
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text(),
@@ -23,10 +24,18 @@ def test_any_record_comes_back_the_same_on_one_line(record):
     assert json.loads(line) == record
 
 
-@pytest.mark.parametrize("number", ["12345678901234567890", "0.1000000000000000000001", "1e400", "-2.5e-400", "1.10"])
-def test_numbers_keep_their_value(number):
-    line = encode_record(decode_record(f'{{"n": {number}}}'.encode()))
-    assert json.loads(line, parse_float=Decimal)["n"] == Decimal(number)
+@given(st.from_regex(r"-?(0|[1-9][0-9]{0,22})(\.[0-9]{1,22})?([eE][-+]?[0-9]{1,3})?", fullmatch=True))
+def test_any_number_keeps_its_form(number):
+    line = f'{{"n": [{{"m": {number}}}]}}'.encode()
+    assert encode_record(copy.deepcopy(decode_record(line))) == line
+
+
+@pytest.mark.parametrize("number", ["1250.50", "1e3", "-0.0", "-0", "100.00", "0.00001", "1e400"])
+def test_a_number_is_told_as_written_and_counts_as_a_float(number):
+    record = decode_record(f'{{"facts": {{"price": {number}}}}}'.encode())
+    price = record["facts"]["price"]
+    assert str(price) == f"{price}" == read_fact(listed_facts(record)[0]).value == number
+    assert isinstance(price, float) and price + 0.5 == float(number) + 0.5
 
 
 def test_line_separators_and_half_an_emoji_survive():
