@@ -96,10 +96,10 @@ def test_bad_rows_are_named_by_their_line_and_kept(tmp_path):
     data = b'title,text\nA,"one\ntwo"\nB,shut, then burned\nC,"Sad" he said\n'
     data += b'D,caf\xe9\nE,fine\n,,9\nF,"never closed\nG,x\n'
     result = run("sctg-import", "--from", "csv", "--on-error", "skip", "--rejects", tmp_path / "bad", stdin=data)
-    assert (result.status, [record["title"] for record in result.records]) == (3, ["A", "E"])
+    assert (result.status, [record["title"] for record in result.records]) == (3, ["A", "E", "G"])
     rejects = read(tmp_path / "bad")
     assert [reject["line"] for reject in rejects] == [4, 5, 6, 8, 9]
-    assert rejects[-1]["raw"] == 'F,"never closed\nG,x'
+    assert rejects[-1]["raw"] == 'F,"never closed'
 
 
 def test_a_row_of_totals_is_no_record():

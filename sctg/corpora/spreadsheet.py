@@ -8,12 +8,15 @@ from sctg.core.errors import RecordError, SctgError
 from sctg.core.lines import Line
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record
 from sctg.corpora.entries import DEFAULT_ENCODING
-from sctg.corpora.table import MakeRecord, Row, column_name, is_unnamed, read_table
+from sctg.corpora.header import column_name
+from sctg.corpora.table import MakeRecord, Row, is_unnamed, read_table
 
 # The keys that are lists in a record, and what separates their items in a cell.
 _LISTS = {"ingredients": r"\n", "plan": r"[,;\s]"}
 _OWN_KEYS = ("id", "title", "text", "schema", *_LISTS)
 _WRITTEN_BY_STAGES = ("units", "facts", "orders", "generated")
+# Matched with a row's filled cells, between tabs.
+_NO_RECORD = re.compile(r"(?i:(?:grand |sub-?)?totals?):?\t[\W\d]+|(?:[(\[]?(?:[$€£¥%]|[cmk]m|kg|```)[)\]]?(?:\t|$))+")
 
 
 @dataclass(frozen=True)
@@ -25,12 +28,13 @@ class Spreadsheet:
     facts: bool = False
     keep: Sequence[str] = ()
     drop: Sequence[str] = ()
+    header_line: int | None = None
+    trust_quotes: bool = False
 
     def read(self, path: str) -> Iterator[Line]:
         named = [self.fields.title_key or "headline", self.fields.text_key, *self.keep, *self.drop]
-        return read_table(
-            path, self.encoding, {*_OWN_KEYS, *(column_name(one).lower() for one in named)}, self._prepare
-        )
+        expected = {*_OWN_KEYS, *(column_name(one).lower() for one in named)}
+        return read_table(path, self.encoding, expected, self._prepare, self.header_line, self.trust_quotes)
 
     def _prepare(self, columns: list[str]) -> MakeRecord:
         by_name = {name.lower(): name for name in columns}
@@ -49,7 +53,7 @@ class Spreadsheet:
         if not self.facts and not written:
             raise SctgError(
                 f'no column "title" or "text" among: {", ".join(columns)}; '
-                "name them with --title-field and --text-field, or give --facts"
+                "name them with --title-field and --text-field, name the header with --header-line, or give --facts"
             )
         dropped = set(map(find, self.drop))
         others = [*dict.fromkeys(map(find, self.keep))] or [name for name in columns if name not in own.values()]
@@ -58,6 +62,8 @@ class Spreadsheet:
         def make(row: Row) -> Record:
             if written and not any(row[name] for name in written):
                 raise RecordError("it has no title or text, like a row of totals or notes; --on-error skip passes it")
+            if _NO_RECORD.fullmatch("\t".join(filter(None, row.values()))):
+                raise RecordError("it holds only totals, units or marks; --on-error skip passes it")
             record: Record = {key: row[own[key]] for key in _OWN_KEYS if key in own}
             for key in record.keys() & _LISTS.keys():
                 record[key] = [item.strip() for item in re.split(_LISTS[key], record[key]) if item.strip()]
