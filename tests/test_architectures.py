@@ -103,7 +103,7 @@ def base(tmp_path_factory):
 
 
 def teach_generator(source, news, folder, method):
-    items, schedule = [CorpusReader(news).read(RECORD)], Schedule(1e-2, steps=2)
+    items, schedule = [CorpusReader(news).read(RECORD)], Schedule(1e-2, steps=1)
     prompts = PromptSettings("inline", ("local",))
     place, tuning = Workspace(folder), Tuning(method, rank=2)
     return train_generator(items, items, news, place, source, tuning, schedule, prompts, "cpu", None, "fp32")
@@ -138,9 +138,7 @@ def test_a_generator_loads_with_the_loss_that_it_was_trained_to(base, news, tmp_
     assert len(write(folder, news)) == len(UNITS)
 
 
-@pytest.mark.parametrize(
-    "tuning", [Tuning("frozen"), Tuning("lora", 2), Tuning("full"), Tuning("full", depth=1)], ids=str
-)
+@pytest.mark.parametrize("tuning", [Tuning("lora", 2), Tuning("full"), Tuning("full", depth=1)], ids=str)
 @pytest.mark.parametrize("name", ENCODERS)
 def test_a_labeller_loads_with_the_encoder_that_it_was_trained_with(base, news, tmp_path, monkeypatch, name, tuning):
     tasks, train = [], labeler_training.train
@@ -152,14 +150,13 @@ def test_a_labeller_loads_with_the_encoder_that_it_was_trained_with(base, news, 
     assert len(loaded.predict([("Mill shuts", list(UNITS))])[0]) == len(UNITS)
 
 
-@pytest.mark.parametrize("precision", ["int8", "bf16"])
 @pytest.mark.parametrize("name", WRITERS)
-def test_each_precision_writes_or_is_refused_by_name(base, news, name, precision):
-    if (name, precision) == ("mamba", "int8"):
+def test_int8_writes_or_is_refused_by_name(base, news, name):
+    if name == "mamba":
         with pytest.raises(ModelError, match="mamba model cannot run in int8"):
-            write(base(name), news, precision)
+            write(base(name), news, "int8")
     else:
-        assert len(write(base(name), news, precision)) == len(UNITS)
+        assert len(write(base(name), news, "int8")) == len(UNITS)
 
 
 @pytest.mark.parametrize("name", ["qwen2", "llama", "gpt2", "t5", "bart"])

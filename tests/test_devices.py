@@ -1,5 +1,8 @@
 """Each test runs on the processor, and on CUDA where there is a GPU. None needs the hub."""
 
+import os
+from types import SimpleNamespace
+
 import pytest
 import torch
 from random_models import save_random
@@ -15,13 +18,16 @@ from sctg.generation.writer import Writer
 from sctg.labeling.corpus import read_labelled
 from sctg.labeling.labeler import Labeler
 from sctg.labeling.training import HeadSettings, train_labeler
+from sctg.models.batch_limit import BatchLimit
 from sctg.models.devices import choose_device, choose_precision
 from sctg.models.settings import Schedule, Tuning
+from sctg.models.team import Team
 from sctg.models.workspace import Workspace
 
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 SMALL = {"hidden_size": 64, "intermediate_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2}
 T5 = {"d_model": 32, "d_ff": 64, "d_kv": 8, "num_layers": 2, "num_heads": 4, "dropout_rate": 0.0}
+MPS_SHORTAGE = "MPS backend out of memory (MPS allocated: 8.9 GB, other allocations: 0.1 GB, max allowed: 9.1 GB)."
 SHORT = {
     "title": "Mill shuts",
     "units": [{"text": "The mill shut.", "role": "main_event"}, {"text": "Forty jobs went.", "role": "consequence"}],
@@ -48,7 +54,8 @@ def scarce_memory():
         def check(module, inputs):
             if isinstance(module, torch.nn.Embedding) and inputs[0].numel() > tokens:
                 refused.append(inputs[0].numel())
-                raise torch.OutOfMemoryError
+                # In turn as MPS says it, and as CUDA does.
+                raise RuntimeError(MPS_SHORTAGE) if len(refused) % 2 else torch.OutOfMemoryError
 
         hooks.append(torch.nn.modules.module.register_module_forward_pre_hook(check))
         return refused
@@ -138,6 +145,22 @@ def test_writing_in_scarce_memory_gives_the_same_text(bases, news, device, scarc
     scarce_memory(1)
     with pytest.raises(ModelError, match="one item alone"):
         write()
+
+
+def test_another_error_is_not_taken_for_lack_of_memory():
+    limit = BatchLimit(8)
+    with pytest.raises(RuntimeError, match="cannot be multiplied"):
+        limit.run(lambda: torch.ones(2, 3) @ torch.ones(2, 3), 8)
+    assert limit.size == 8
+
+
+@pytest.mark.parametrize("supported", [True, False])
+def test_cards_without_peer_to_peer_get_the_settings_that_accelerate_asks_for(monkeypatch, supported):
+    monkeypatch.setattr("accelerate.utils.check_cuda_p2p_ib_support", lambda: supported)
+    monkeypatch.setattr("accelerate.PartialState", lambda cpu: SimpleNamespace(process_index=0, num_processes=2))
+    monkeypatch.setattr(os, "environ", {"WORLD_SIZE": "2"})
+    Team(torch.device("cuda"))
+    assert [os.environ.get(f"NCCL_{link}_DISABLE") for link in ("P2P", "IB")] == [None if supported else "1"] * 2
 
 
 @needs_gpu

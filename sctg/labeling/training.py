@@ -132,7 +132,7 @@ def train_labeler(
         encoder, tokenizer, source = load_for_training(base, tuning, writes_text=False)
         shape = replace(shape, depth=encoder.config.num_hidden_layers)
         network = LabelerNetwork(encoder, tokenizer, shape)
-        network.vectors([["", "Not every network gives a vector for each token."]])
+        network.head(network.vectors([["", "Not every network gives a vector of one size for each token."]]))
     network.encoder.training_precision = precision
     task = _Task(network, where)
 

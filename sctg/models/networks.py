@@ -103,7 +103,7 @@ def _network_class(source: str, config: Any, writes_text: bool) -> Any:
             return getattr(inspect.getmodule(MODEL_MAPPING[type(config)]), saved_as, AutoModel)
         return AutoModel
     looks_ahead = type(config) in MODEL_FOR_MASKED_LM_MAPPING and not getattr(config, "is_decoder", False)
-    if saved_as.endswith("Classification") or (looks_ahead and not config.is_encoder_decoder):
+    if saved_as.endswith(("Classification", "XLNetLMHeadModel")) or (looks_ahead and not config.is_encoder_decoder):
         raise ModelError(f"{source} is an encoder, and cannot write text")
     return AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
 
