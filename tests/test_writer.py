@@ -92,6 +92,7 @@ def test_the_best_fit_that_is_no_repeat_is_kept():
         ["It shut.", lead], ["The old mill at Orley shut on Monday night.", "Jobs went.", "Forty jobs went."]
     )
     generated = write(backend, {"plan": ["main_event", "none", "consequence"]}, candidates=3)
+    assert generated.pop("decoding")["candidates"] == 3
     assert generated == {
         "text": f"{lead} Forty jobs went.",
         "units": [{"text": lead, "planned": "main_event"}, {"text": "Forty jobs went.", "planned": "consequence"}],

@@ -161,6 +161,7 @@ def _check_plan(plan: list[str] | None, schema: Schema) -> None:
     show_default="as the model was trained; on for zero-shot",
     help="Put the role's definition first (paper layout).",
 )
+@click.option("--overwrite", is_flag=True, help='Replace "generated" even if it was written, edited or rated by hand.')
 @options.device
 @options.precision("Of the generator. auto is int8 for Llama-like models on a processor, and bf16 on CUDA.", "int8")
 @click.option(

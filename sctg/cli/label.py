@@ -7,7 +7,7 @@ import click
 from sctg.cli import options
 from sctg.cli.base import Job, say
 from sctg.cli.server_options import ask_server, server_flags, take_server_flags
-from sctg.core.schema import built_in_names, load_schema
+from sctg.core.keeping import implied_schema
 from sctg.labeling.asked import AskedLabeler
 from sctg.labeling.loading import default_labeler, find_labeler, load_labeler
 from sctg.labeling.records import RoleModel, label_outcomes, labeling_stage
@@ -58,15 +58,14 @@ def command(
     first = job.first_to_do(labeling_stage(relabel))
     if first is None:
         return
-    if chosen == RULES and given is None and first.get("schema") is None:
-        given = next(schema for schema in map(load_schema, built_in_names()) if schema.has_verbs)
-    schema = given or (chosen.schema if isinstance(chosen, ModelFolder) else options.schema_for_run(None, first))
+    given = given or (chosen.schema if isinstance(chosen, ModelFolder) else None)
+    schema = given or options.schema_for_run(None, {"schema": implied_schema(first)})
     labeler: RoleModel
     if server:
         name = model or server["served_name"]
         labeler = AskedLabeler(name, schema, ask_server(server, name, schema), batch_size)
     else:
         labeler = load_labeler(chosen or default_labeler(schema), schema, device, batch_size, precision)
-    job.write(job.records.settle(label_outcomes(job.records, labeler, relabel, job.fields)))
+    job.write(job.records.settle(label_outcomes(job.records, labeler, relabel, job.fields, implied=given is None)))
     if isinstance(labeler, AskedLabeler) and labeler.unreadable:
         say(f'warning: {labeler.unreadable} replies named no role; their units have "none" and confidence 0')

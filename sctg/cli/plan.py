@@ -4,6 +4,7 @@ import click
 
 from sctg.cli import options
 from sctg.cli.base import Job
+from sctg.core.keeping import implied_schema
 from sctg.models.catalog import require_folder
 from sctg.planning.plans import LONGEST_PLAN, load_planner, plan, template_planner
 
@@ -20,11 +21,18 @@ from sctg.planning.plans import LONGEST_PLAN, load_planner, plan, template_plann
     show_default="drawn by the planner, or the template's",
     help="How many roles each plan has.",
 )
+@click.option("--overwrite", is_flag=True, help='Replace a "plan" that a record has, as --template does.')
 @options.schema
 @options.seed("Seeds the drawing, with each record's id and title.")
 @options.filters_records
 def command(
-    job: Job, model: str | None, template: str | None, length: int | None, schema_name: str | None, seed: int
+    job: Job,
+    model: str | None,
+    template: str | None,
+    length: int | None,
+    schema_name: str | None,
+    seed: int,
+    overwrite: bool,
 ) -> None:
     """Plan a document that is yet to be written.
 
@@ -39,6 +47,9 @@ def command(
     first = job.records.first_good()
     if first is None:
         return
-    schema = options.schema_for_run(given, first)
+    schema = options.schema_for_run(given, {"schema": implied_schema(first)})
     planner = load_planner(schema, model) if template is None else template_planner(schema, template)
-    job.write(job.records.map(lambda record: plan(record, planner, schema, seed, length, job.fields)))
+    overwrite, implied = overwrite or template is not None, given is None
+    job.write(
+        job.records.map(lambda record: plan(record, planner, schema, seed, length, job.fields, overwrite, implied))
+    )

@@ -17,7 +17,7 @@ from sctg.core.errors import RecordError, SchemaError, SctgError
 from sctg.core.lines import STDIN
 from sctg.core.records import Record
 from sctg.core.streams import RecordStream, attempt
-from sctg.scoring.metric import Metric, allows
+from sctg.scoring.metric import Metric, allows, figures_at
 
 _STRUCTURE = ("accuracy", "divergence")
 
@@ -155,6 +155,7 @@ def command(
     )
     checks += [lambda record: rating_of(record, correlate)] if correlate else []
     checks += [lambda record: item_code(record, job.fields)] if rating_sheet or ratings else []
+    checks += [partial(figures_at, key="scores")] if per_record else []
     files = [(path, _read(stream, path, checks)) for stream, path in zip(streams, paths, strict=True)]
     everything = [record for _, records in files for record in records]
     if not names and not (metrics := list(_allowed(metrics, everything))):

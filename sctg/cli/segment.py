@@ -14,8 +14,9 @@ from sctg.cli.base import Job
     show_default='on for a record with "ingredients"',
     help="End a unit at every line break too.",
 )
+@click.option("--overwrite", is_flag=True, help='Replace "units" even if they have roles or notes.')
 @options.filters_records
-def command(job: Job, unit: str, lines: bool | None) -> None:
+def command(job: Job, unit: str, lines: bool | None, overwrite: bool) -> None:
     """Split each record's text into sentences or paragraphs.
 
     Adds "units", each with its text, its paragraph's number, and its start and end in characters.
@@ -23,4 +24,4 @@ def command(job: Job, unit: str, lines: bool | None) -> None:
     """
     from sctg.segmentation.units import segment
 
-    job.write(job.records.map(lambda record: segment(record, unit, lines, job.fields)))
+    job.write(job.records.map(lambda record: segment(record, unit, lines, job.fields, overwrite)))

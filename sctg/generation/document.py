@@ -12,7 +12,7 @@ from sctg.core.seeds import derive_seed
 from sctg.generation.backend import Backend, Guidance, Request
 from sctg.generation.choosing import Chooser, Guide, Ranker
 from sctg.generation.extraction import Extractor
-from sctg.generation.settings import Settings
+from sctg.generation.settings import Settings, decoding_entry
 from sctg.instructions.document import Brief
 from sctg.instructions.inline import Outline, Window
 from sctg.instructions.paper import fit_prompt, paper_prompt
@@ -109,4 +109,5 @@ def generated_entry(units: list[Unit], paragraphs: list[object], settings: Setti
         "ranker": ranker.name if ranker else None,
         "mode": settings.mode,
         "seed": settings.seed,
+        "decoding": decoding_entry(settings),
     }

@@ -1,8 +1,9 @@
 """How to write: the user's wishes, settled against the model and the schema."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 from sctg.core.errors import ModelError
+from sctg.core.records import Record
 from sctg.core.schema import Decoding, Schema
 from sctg.instructions.document import DEFAULT_CONTEXT, PLAIN
 from sctg.models.folder import ModelFolder
@@ -36,6 +37,7 @@ class Wishes:
     opening_temperature: float | None = None
     stop_penalty: float | None = None
     rounds: int | None = None
+    overwrite: bool = False
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,13 @@ class Settings:
     seed: int
     guide_weight: float = DEFAULT_GUIDE_WEIGHT
     rounds: int = 1
+    overwrite: bool = False
+
+
+def decoding_entry(settings: Settings) -> Record:
+    """Return the value of `generated.decoding`: what shapes a draft, besides its model, mode and seed."""
+    names = ("candidates", "rounds", "guide_weight", "max_tokens", "context", "layout", "definitions", "unit")
+    return asdict(settings.decoding) | {name: getattr(settings, name) for name in names}
 
 
 def settle(wishes: Wishes, model: ModelFolder | str, schema: Schema, can_rank: bool) -> Settings:
@@ -94,6 +103,7 @@ def settle(wishes: Wishes, model: ModelFolder | str, schema: Schema, can_rank: b
         seed=wishes.seed,
         guide_weight=wishes.guide_weight,
         rounds=rounds if decoding.samples else 1,
+        overwrite=wishes.overwrite,
     )
 
 
@@ -114,6 +124,7 @@ def settle_grounded(wishes: Wishes, model: ModelFolder | str, schema: Schema, ch
         max_tokens=wishes.max_tokens or MAX_TOKENS["paragraph"],
         context=wishes.context or (2 * DEFAULT_CONTEXT if chat else DEFAULT_CONTEXT),
         seed=wishes.seed,
+        overwrite=wishes.overwrite,
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from sctg.core.errors import RecordError
+from sctg.core.keeping import with_schema
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record
 from sctg.core.schema import DEFAULT_SCHEMA
 from sctg.core.streams import raise_errors
@@ -10,7 +11,7 @@ from sctg.generation.backend import Backend
 from sctg.generation.choosing import Guide, Ranker
 from sctg.generation.document import DocumentWriter, generated_entry
 from sctg.generation.extraction import Extractor
-from sctg.generation.plans import has_facts, plan_of
+from sctg.generation.plans import has_facts, plan_of, with_draft
 from sctg.generation.scheduler import Run, write_in_order
 from sctg.generation.settings import Settings
 from sctg.instructions.document import make_brief
@@ -59,6 +60,7 @@ class Writer:
         units = yield from writer.write()
         paragraphs = [paragraph for _, paragraph in planned]
         guided = {"guide": self._guide.name} if self._guide else {}
+        draft = generated_entry(units, paragraphs, settings, self._ranker) | guided
+        done = with_draft(record, draft, settings.overwrite)
         # Later commands need no --schema.
-        named = {} if settings.schema.name == record.get("schema", DEFAULT_SCHEMA) else {"schema": settings.schema.name}
-        return {**record, **named, "generated": generated_entry(units, paragraphs, settings, self._ranker) | guided}
+        return done if settings.schema.name == DEFAULT_SCHEMA else with_schema(done, settings.schema)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from sctg.core.errors import RecordError
+from sctg.core.keeping import with_schema, without_scores
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record, Unit, generated_units_of, units_of
 from sctg.core.resuming import Stage, without
 from sctg.core.schema import Schema
@@ -43,7 +44,7 @@ def unit_lists(record: Record) -> dict[str, list[Unit]]:
 
 def labeling_stage(relabel: bool = False) -> Stage:
     def unlabelled(part: Record) -> Record:
-        bare = without(part, "schema", "labeler")
+        bare = without(part, "schema", "labeler", "scores")
         if isinstance(part.get("units"), list):
             bare["units"] = [without(unit, "role", "confidence", "gold") for unit in part["units"]]
         return bare
@@ -54,7 +55,7 @@ def labeling_stage(relabel: bool = False) -> Stage:
 
     def is_done(record: Record) -> bool:
         keys = ("role", "confidence") if relabel else ("role",)
-        return all(unit.get(key) for units in unit_lists(record).values() for unit in units for key in keys)
+        return all(unit.get(key) is not None for units in unit_lists(record).values() for unit in units for key in keys)
 
     return Stage(unit_lists, source, is_done)
 
@@ -67,13 +68,19 @@ def label(
 
 
 def label_outcomes(
-    records: Iterable[Record], model: RoleModel, relabel: bool = False, fields: Fields = DEFAULT_FIELDS
+    records: Iterable[Record],
+    model: RoleModel,
+    relabel: bool = False,
+    fields: Fields = DEFAULT_FIELDS,
+    implied: bool = False,
 ) -> Iterator[Record | RecordError]:
-    """Like `label`, but a bad record yields its error."""
+    """Like `label`, but a bad record yields its error. `implied` says that no user chose the model's schema."""
     pool: list[_Job | RecordError] = []
     size = 0
     for record in records:
-        job = attempt(lambda record: _prepare(record, model.schema, relabel, fields), record)
+        job = attempt(
+            lambda record: _prepare(with_schema(record, model.schema, implied, relabel), relabel, fields), record
+        )
         pool.append(job)
         size += 1 if isinstance(job, RecordError) else 1 + sum(len(part["units"]) for part in job.parts)
         if size >= model.batch_size * _POOL_BATCHES or model.batch_size == 1 or not at_hand(records):
@@ -82,9 +89,8 @@ def label_outcomes(
     yield from _finish(pool, model, relabel)
 
 
-def _prepare(record: Record, schema: Schema, relabel: bool, fields: Fields) -> _Job:
-    schema.check_record(record)
-    copy, parts = {**record, "schema": schema.name}, []
+def _prepare(record: Record, relabel: bool, fields: Fields) -> _Job:
+    copy, parts = dict(without_scores(record, "accuracy", "divergence", "labels") if relabel else record), []
     for owner, units in unit_lists(record).items():
         if any(relabel or not unit.get("role") for unit in units):
             if owner == "generated":
@@ -97,8 +103,11 @@ def _finish(pool: list[_Job | RecordError], model: RoleModel, relabel: bool) -> 
     parts = [(job.title, part) for job in pool if isinstance(job, _Job) for part in job.parts]
     documents = [(title, [unit["text"] for unit in part["units"]]) for title, part in parts]
     for (_, part), roles in zip(parts, model.predict(documents) if parts else [], strict=True):
+        # Roles that stay are still the work of the labeller that gave them.
+        kept = not relabel and part.get("labeler") and any(unit.get("role") for unit in part["units"])
+        labelers = [*(str(part["labeler"]).split("+") if kept else []), model.name]
         part["units"] = [_labelled(unit, *role, relabel) for unit, role in zip(part["units"], roles, strict=True)]
-        part["labeler"] = model.name
+        part["labeler"] = "+".join(dict.fromkeys(labelers))
     return (job.record if isinstance(job, _Job) else job for job in pool)
 
 

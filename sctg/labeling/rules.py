@@ -19,7 +19,10 @@ class RuleLabeler:
 
     def __init__(self, schema: Schema, batch_size: int = 32) -> None:
         if not schema.has_verbs:
-            raise ModelError(f'the schema {schema.name} lists no "verbs" for its roles, so it has no rules')
+            raise ModelError(
+                f'the schema {schema.name} lists no "verbs" for its roles, so it has no rules; '
+                "give --schema for one that does, such as recipe"
+            )
         self.schema, self.batch_size = schema, batch_size
         # For each verb: the words that must follow it, whether others may come between, and the role.
         self._senses: dict[str, list[tuple[list[str], bool, str]]] = {}

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from sctg.core.errors import SchemaError
+from sctg.core.keeping import with_schema, would_lose
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record, strings_at
+from sctg.core.resuming import without
 from sctg.core.schema import Schema
 from sctg.core.seeds import derive_seed
 from sctg.core.text import one_line
@@ -66,7 +68,11 @@ def plan(
     seed: int = 0,
     length: int | None = None,
     fields: Fields = DEFAULT_FIELDS,
+    overwrite: bool = False,
+    implied: bool = False,
 ) -> Record:
-    """Return the record with `plan` and `schema`."""
-    schema.check_record(record)
-    return {**record, "schema": schema.name, "plan": draw_plan(record, planner, seed, length, fields)}
+    """Return the record with `plan` and `schema`. It takes `overwrite` to replace a plan with another."""
+    drawn = draw_plan(record, planner, seed, length, fields)
+    if not overwrite and record.get("plan") not in (None, [], drawn):
+        raise would_lose('the "plan" that it has')
+    return with_schema(without(record, "plan") if overwrite else record, schema, implied) | {"plan": drawn}

@@ -47,8 +47,8 @@ class Accuracy(Metric):
 def own_judge(records: Sequence[Record]) -> str | None:
     """Return the labeller, if there is one, that both picked a record's candidates and labelled them."""
     drafts = (record["generated"] for record in records if isinstance(record.get("generated"), dict))
-    judges = (one["labeler"] for one in drafts if one.get("labeler") and one["labeler"] in map(one.get, _PICKERS))
-    return next(map(str, judges), None)
+    named = ((name, one) for one in drafts for name in str(one.get("labeler")).split("+"))
+    return next((name for name, one in named if name in map(one.get, _PICKERS)), None)
 
 
 class Labels(Metric):

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sctg.core.errors import RecordError
-from sctg.core.records import Record, generated_units_of, string_at
+from sctg.core.records import Record, generated_units_of, string_at, wrong_type
 
 Counts = Mapping[Any, float]
 # By name, in the order of the report. A figure that the counts do not define is absent.
@@ -52,6 +52,13 @@ def generated_text(record: Record) -> str:
     if isinstance(generated, dict) and generated.get("text") is not None:
         return string_at(generated, "text", "generated.")
     return " ".join(unit["text"] for unit in generated_units_of(record))
+
+
+def figures_at(record: Record, key: str) -> Record:
+    """Return the object that figures are added to. Anything else under the key is the user's own."""
+    if not isinstance(record.get(key), dict | None):
+        raise RecordError(f"{wrong_type(key, record[key], 'an object')}, and would be lost; rename it")
+    return record.get(key) or {}
 
 
 def names_of(parts: Sequence[Record], key: str, absent: str = "unknown") -> str:

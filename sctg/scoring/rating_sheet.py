@@ -13,7 +13,7 @@ from sctg.core.records import DEFAULT_FIELDS, Fields, Record
 from sctg.core.seeds import fingerprint
 from sctg.core.text import one_line
 from sctg.scoring.correlation import rating_of
-from sctg.scoring.metric import Counts, Figures, Metric, generated_text, share, shares
+from sctg.scoring.metric import Counts, Figures, Metric, figures_at, generated_text, share, shares
 from sctg.scoring.rating import QUESTIONS
 
 COLUMNS = ("item", "title", "text")
@@ -65,7 +65,7 @@ def add_ratings(records: Sequence[Record], rows: Iterable[Record], fields: Field
         raise SctgError("the sheet has no rating of any of these texts")
     for record, code in zip(records, codes, strict=True):
         if code in given:
-            earlier = record["ratings"] if isinstance(record.get("ratings"), dict) else {}
+            earlier = figures_at(record, "ratings")
             record["ratings"] = earlier | {name: fmean(values) for name, values in given[code].items()}
     return len(given.keys() - codes)
 

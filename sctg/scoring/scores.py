@@ -7,9 +7,10 @@ from statistics import fmean, stdev
 import numpy as np
 
 from sctg.core.errors import SctgError
+from sctg.core.keeping import without_scores
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record
 from sctg.scoring.bootstrap import Values, interval, method_signature, paired_p, resamples
-from sctg.scoring.metric import Figures, Metric
+from sctg.scoring.metric import Figures, Metric, figures_at
 from sctg.scoring.systems import System, document_keys
 
 _DIGITS = 6
@@ -98,6 +99,6 @@ def score(records: Sequence[Record], metric: Metric, seed: int = 0) -> list[Reco
 def with_scores(runs: Sequence[Run]) -> Iterator[Record]:
     """Yield the records that the runs share, each with its own figures added to `scores`."""
     for record, *figures in zip(runs[0].records, *(run.own for run in runs), strict=True):
-        earlier = record["scores"] if isinstance(record.get("scores"), dict) else {}
+        earlier = figures_at(without_scores(record, *(run.metric.name for run in runs)), "scores")
         own = _rounded({name: value for one in figures for name, value in one.items()})
         yield {**record, "scores": earlier | own}

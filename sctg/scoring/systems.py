@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from sctg.core.errors import SctgError
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record
 
+_MAKER = ("model", "mode", "ranker", "guide", "labeler", "ground", "decoding")
+
 
 @dataclass(frozen=True)
 class System:
@@ -27,24 +29,22 @@ def document_keys(records: Sequence[Record], fields: Fields = DEFAULT_FIELDS) ->
     return keys
 
 
-def _made_by(records: Sequence[Record]) -> tuple[str, str] | None:
-    """Return what wrote all the records, and with which seed, if they say so and agree."""
+def _made_by(records: Sequence[Record]) -> tuple[list[object], str] | None:
+    """Return what wrote all the records and how, and with which seed, if they say so and agree."""
     drafts = [record.get("generated") for record in records]
     if not all(isinstance(one, dict) and one.get("model") and one.get("seed") is not None for one in drafts):
         return None
-    makers = {
-        (ascii([one.get(key) for key in ("model", "mode", "ranker", "guide", "labeler")]), ascii(one["seed"]))
-        for one in drafts
-        if one
-    }
-    return makers.pop() if len(makers) == 1 else None
+    makers = [([one.get(key) for key in _MAKER], ascii(one["seed"])) for one in drafts if one]
+    return makers[0] if makers and makers.count(makers[0]) == len(makers) else None
 
 
 def _default_names(files: Sequence[tuple[str, Sequence[Record]]], fields: Fields) -> list[str]:
-    alike = defaultdict(list)
+    alike, makers = defaultdict(list), []
     for number, (_, records) in enumerate(files):
         if made := _made_by(records):
-            alike[made[0], frozenset(document_keys(records, fields))].append((number, made[1]))
+            # By value, since a tool such as jq may reorder keys, or write 1.0 as 1.
+            makers.append(made[0])
+            alike[makers.index(made[0]), frozenset(document_keys(records, fields))].append((number, made[1]))
     names = [path for path, _ in files]
     for group in alike.values():
         if len({seed for _, seed in group}) == len(group):

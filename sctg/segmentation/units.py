@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from sctg.core.keeping import without_scores, would_lose
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record, Unit
+from sctg.core.resuming import without
 from sctg.segmentation.sentences import sentence_ends
 
+_PLACE = ("text", "paragraph", "start", "end")
 _BREAK = r"(?>\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028])"
 _LINE_BREAK = re.compile(_BREAK)
 _PARAGRAPH_BREAK = re.compile(rf"{_BREAK}[^\S\n\r\v\f\x1c-\x1e\x85\u2028]*+{_BREAK}|\u2029")
@@ -39,9 +42,26 @@ def split_sentences(text: str) -> list[str]:
 
 
 def segment(
-    record: Record, unit: str = "sentence", lines: bool | None = None, fields: Fields = DEFAULT_FIELDS
+    record: Record,
+    unit: str = "sentence",
+    lines: bool | None = None,
+    fields: Fields = DEFAULT_FIELDS,
+    overwrite: bool = False,
 ) -> Record:
-    """Return the record with `units`. By default only a record with `ingredients` has a step on each line."""
+    """Return the record with `units`. By default only a record with `ingredients` has a step on each line.
+
+    Units that come out as they were keep their roles and notes. It takes `overwrite` to lose any.
+    """
     if lines is None:
         lines = record.get("ingredients") is not None
-    return {**record, "units": split_text(fields.text(record), unit, lines)}
+    units, earlier = split_text(fields.text(record), unit, lines), record.get("units")
+    if earlier in (None, []):
+        return {**record, "units": units}
+    if not overwrite:
+        if not isinstance(earlier, list) or not all(isinstance(one, dict) for one in earlier):
+            raise would_lose('what "units" holds')
+        if [str(one.get("text")).split() for one in earlier] == [one["text"].split() for one in units]:
+            return {**record, "units": [old | new for old, new in zip(earlier, units, strict=True)]}
+        if any(value is not None for one in earlier for value in without(one, *_PLACE).values()):
+            raise would_lose('the text splits into other "units" than it has, so their roles and notes')
+    return without_scores(without(record, "labeler"), "labels", "divergence") | {"units": units}

@@ -53,6 +53,8 @@ class GroundedAuthor:
         about["decoding"] = decoding_entry(self.settings)
         text = " ".join(unit["text"] for unit in draft.units)
         generated = {"text": text, "units": draft.units, **about, "ground": self.ground, "skipped": outline.skipped}
+        if blank := [fact.index for fact in source.facts if self.ground != "text" and not (fact.value or fact.text)]:
+            generated["blank"] = blank
         return with_draft(record, generated, self.settings.overwrite)
 
     def _outline(self, facts: list[Statement], plan: Sequence[str] | None, title: str) -> Outline:
