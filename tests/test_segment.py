@@ -16,6 +16,7 @@ PIECES = [
     "2) ",
     "I",
     "a.m",
+    *("**", "## ", "[^k]", "```", "??", "> ", "---", "Mill", "![", "](a)"),
 ]
 
 
@@ -43,10 +44,44 @@ def test_the_cases_give_their_sentences():
         "Tired of waiting, they left.| eBay said nothing.",
         "Crews at the pier| Photo: Mira Tollen.",
         "It was sold in\n1987. Three firms bid.".replace(". T", ".| T"),
+        "**The ferry is cancelled.**| Buses run instead.",
+        "_It shut._| *Nobody came!*| ~~It burned.~~| ***“Why?”***| <b>It is gone.</b>| So it goes.",
+        "*Who Shut the Mill?* is a play by **Dr.** Vey.| Nobody came.",
+        "[The mill shut.](https://orley.example/a.Html)| See [the report. Part two](b.md) for more.",
+        "The kiln closed in spring.[^k]| It reopened later. [^2][^3]| It shut.^[Ask Vey. She knows.]| It burned.",
+        "It shut.[1, 2]| It burned.[citation needed]| It fell.¹²| It rose.<sup>3</sup>| It sank.†| It is gone.",
+        "The kiln closed in spring.12| It reopened.\\cite{vey}| It shut.**[^a]| It fell.",
+        "The mill [check this. Ask Vey] shut. <!-- Is it so? Ask. -->| Run `mill. Stop` first.",
+        "It shut.[^k]|\n[^k]: Vey says so|\n[^l]: So does Lind.",
+        "## Background|\nOrley mill shut.",
+        "It shut|\r\n### 1. Why? Nobody knows ###|\r\nthe owners left.",
+        "Background\n==========|\nOrley mill shut.",
+        "**Background**|\nOrley mill shut.",
+        "They sold the\n**Orley mill**\nin May.",
+        "Vey wrote:|\n> The mill shut.|\n> Nobody was\n> told.",
+        "Losses:|\n+ the mill|\n+ the kiln",
+        "**1.** Close the valve.| **2.** Drain the tank.",
+        "Run this|\n```sh\nmill. Stop\n```|\nThen wait.",
+        "![The bridge. On Friday.](bridge.jpg)|\nIt fell.",
+        '"It shut [...] for good [...]" (Vey 12).| Nobody came.',
+        "#1 fans came\nearly.",
+        "The mill shut on Monday.|Nobody was told.",
+        "It shut in 1911.|I was there!|Why?|Émile knows.|“Ask him.”|Nobody did.",
+        "See orley.Example.org, Orley.Com, ada.Vey@orley.example, ASP.NET, notes.PDF and mill.Open() now.",
+        "Mr.Vey of St.Anne's has a Ph.D in U.S.History.",
+        "See Fig. ?? for the rest.",
+        "See Table ?? and Eq. (??), or Fig.~??.| It shut.",
+        "See Fig. S1, Fig. B, Sect. IV, Ref. [3] and Fig. \\ref{mill} for more.| He ate a fig.| Vey did not.",
+        "Is it shut??| Nobody knows.",
     ],
 )
 def test_sentences_end_at_the_marks(marked):
     assert split_sentences(marked.replace("|", "")) == [sentence.strip() for sentence in marked.split("|")]
+
+
+def test_each_row_of_a_table_is_a_unit():
+    rows = ["| Mill | Fate |", "|---|---|", "| Orley | Shut. Sold. |"]
+    assert split_sentences("\n".join([*rows, "It burned."])) == [*rows, "It burned."]
 
 
 def test_paragraphs_and_lines():

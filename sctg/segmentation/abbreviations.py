@@ -11,8 +11,14 @@ CONNECTIVES = frozenset("e.g i.e cf viz vs v".split())
 
 # Abbreviations before a number ("No. 7"), but plain words anywhere else ("She said no.").
 BEFORE_NUMBERS = frozenset(
-    "no nos n° nº fig figs art sec ch chap para op ext est min max mar sat sun tab ex c ca".split()
+    "no nos n° nº fig figs art sec ch chap para op ext est min max mar sat sun tab ex c ca eq eqs ref refs".split()
 )
+
+# With a capital, these are followed by a label of any form: "Fig. S1", "Eq. (a)", "Sect. IV".
+CROSS_REFERENCES = frozenset("Fig Figs Eq Eqs Eqn Ref Refs Sec Sect Tab Ch Chap Suppl".split())
+
+# After a stop with no space, these end a name: "Orley.Com".
+NAME_ENDINGS = frozenset("Com Org Net Edu Gov Co Io Js".split())
 
 ABBREVIATIONS = frozenset(
     """jan feb apr jun jul aug sep sept oct nov dec mon tue tues thu thur thurs fri

@@ -1,7 +1,7 @@
 """Where the sentences of one paragraph end.
 
 Punkt judges a full stop between two words. The rules here cover what it does not model:
-quotations, brackets, ellipses, titles and lists.
+quotations, brackets, ellipses, titles, lists and missing spaces.
 """
 
 import re
@@ -9,32 +9,34 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
+from sctg.segmentation import abbreviations, markup
 from sctg.segmentation.abbreviations import BEFORE_NUMBERS, CONNECTIVES, MEASURES, ORDERS, TITLES
 
 if TYPE_CHECKING:
     from sctg.segmentation.punkt import Punkt
 
 CLOSERS = "\"'”’»)]"
-_OPENERS = "\"'“‘«([¿¡*_"
+_OPENERS = "\"'“‘«([¿¡*_~"
 _LONGEST_WORD = 40
 _LONGEST_ASIDE = 300
 
 _STOP = re.compile(
     rf"""(?P<mark>[.!?…。！？][.!?…]*+(?:[ ]\.(?!\w))*+)
-         (?P<closers>[{re.escape(CLOSERS)}」』]*+(?:[ ][”’»](?!\w))?)
-         (?P<note>(?:\[\d{{1,3}}\])*+|)
+         (?P<closers>(?:{markup.CLOSING}|[{re.escape(CLOSERS)}」』])*+(?:[ ][”’»](?!\w))?)
+         (?P<note>(?:(?:{markup.NOTE}|(?<=[a-z]{{5}}\.)\d\d?(?=[ ][A-Z]))(?:{markup.CLOSING})*+)*+)
          (?P<smile>[ ][:;]-?[)(DP]+(?!\S))?""",
     re.VERBOSE,
 )
-_NEXT = re.compile(rf"\s+(?P<openers>[{re.escape(_OPENERS)}]*+)(?=(?P<word>\w{{1,{_LONGEST_WORD}}}|\S|)(?P<dot>\.?))")
+_NEXT = re.compile(rf"\s*(?P<openers>[{re.escape(_OPENERS)}]*+)(?=(?P<word>\w{{1,{_LONGEST_WORD}}}|\S|)(?P<dot>\.?))")
+_ADDRESS = re.compile(r"[@/\\=]|\w[_(]\w|\w\(\)|\.[a-z]{2}")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
 _CLOCK = re.compile(r"[ap]\.m", re.IGNORECASE)
 _TEMPERATURE = re.compile(r"(?:\d ?[°º]? ?|\b(?:degrees?|deg\.?) )[FC]$")
 _MEASURE = re.compile(rf"[\d¼-¾⅐-⅞][ -]?(?:(?P<time>mins?|hrs?|secs?)|(?i:{'|'.join(MEASURES)}))$")
-_STEP = re.compile(r"\s*(?:step )?\d{1,2}", re.IGNORECASE)
+_STEP = re.compile(r"[\s*_>]*(?:step )?\d{1,2}", re.IGNORECASE)
 _ATTRIBUTION = re.compile(r"(?:[A-Z][\w.'’-]* ){1,3}(?:said|asked|shouted|replied|wrote|added|tweeted)[.,]")
 _LIST_MARKER = re.compile(r"(?<!\S)(?:[•⁃‣▪] ?)?(\d{1,2}|[a-z])(\.\)|\.|\))(?=\s)")
-_BULLET = re.compile(r"(?<=\s)[•⁃‣▪]|\n[ \t]*[-*](?= )")
+_BULLET = re.compile(r"(?<=\s)[•⁃‣▪]|\n[ \t]*[-*+](?= )")
 _PICTURE_CREDIT = re.compile(r"(?<=\s)(?<![A-Z]{2}\s)(?:Image|Photo|Picture|Photograph)(?: [Cc]redit)?: (?=[A-Z])")
 _NAMES_WITH_MARKS = frozenset({"Yahoo", "Jeopardy"})
 
@@ -48,9 +50,10 @@ def _punkt() -> "Punkt":
 
 def sentence_ends(paragraph: str) -> list[int]:
     """Return the offsets at which one sentence ends and another follows."""
+    ends, paragraph = markup.block_ends(paragraph), markup.prose_of(paragraph)
     markers = list(_list_markers(paragraph))
     marker_ends = {marker.end() for marker in markers}
-    ends = {marker.start() for marker in markers} | {bullet.start() for bullet in _BULLET.finditer(paragraph)}
+    ends |= {marker.start() for marker in markers} | {bullet.start() for bullet in _BULLET.finditer(paragraph)}
     if ":" in paragraph:
         ends |= {credit.start() for credit in _PICTURE_CREDIT.finditer(paragraph)}
     start = 0
@@ -82,7 +85,7 @@ def _end_at(paragraph: str, stop: re.Match[str], start: int) -> int | None:
     if mark[0] in "。！？":
         return stop.end()
     following = _NEXT.match(paragraph, stop.end())
-    if following is None:
+    if following is None or not (following[0][:1].isspace() or _lacks_space(paragraph, stop, following)):
         return None
     lead = paragraph[max(start, stop.start() - _LONGEST_WORD) : stop.start()]
     before = "" if not lead or lead[-1].isspace() else lead.split()[-1].lstrip(_OPENERS)
@@ -123,6 +126,17 @@ def _end_at(paragraph: str, stop: re.Match[str], start: int) -> int | None:
     return stop.end() if _full_stop_ends(before, after) else None
 
 
+def _lacks_space(paragraph: str, stop: re.Match[str], following: re.Match[str]) -> bool:
+    """Whether a plain word with a capital follows the stop at once, and the two are no address or name in code."""
+    word, end = following["word"], following.end()
+    if not word.istitle() or not word.isalpha() or word in abbreviations.NAME_ENDINGS or following["openers"] == "[":
+        return False
+    before = paragraph[max(0, stop.start() - _LONGEST_ASIDE) : stop.start() + 1].split()[-1][:-1]
+    after = paragraph[end : end + _LONGEST_ASIDE].split()[0]
+    is_word = len(word) > 1 or (word in "AI" and paragraph[end + 1 : end + 2] in (" ", "'", "’"))
+    return is_word and bool(before) and ".." not in stop["mark"] and not _ADDRESS.search(f"{before} {after}")
+
+
 def _inside_aside(paragraph: str, stop: re.Match[str], start: int) -> bool:
     """Whether the stop lies in round brackets that open in mid-sentence and close soon."""
     opening = paragraph.rfind("(", max(start, stop.start() - _LONGEST_ASIDE), stop.start())
@@ -136,7 +150,9 @@ def _full_stop_ends(before: str, after: str) -> bool:
     punkt = _punkt()
     word = re.split(r"[-–—/(]", before)[-1]
     lowered = word.lower()
-    if lowered in CONNECTIVES and word != "V":
+    if (lowered in CONNECTIVES and word != "V") or (
+        word in abbreviations.CROSS_REFERENCES and not punkt.is_starter(after)
+    ):
         return False
     if lowered in BEFORE_NUMBERS and after[:1].isdigit():
         return False
