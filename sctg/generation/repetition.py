@@ -1,15 +1,12 @@
 """Whether a candidate says again what has been said."""
 
-import re
 from collections import Counter
 from itertools import pairwise
 
+from sctg.core.words import words_of
+
 _SHARED_WORDS = 0.55
 _SHARED_PAIRS = 0.5
-
-
-def words_of(text: str) -> list[str]:
-    return re.findall(r"\w+", text.lower())
 
 
 class Said:

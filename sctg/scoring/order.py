@@ -1,9 +1,10 @@
 """How near an order of facts is to the acceptable ones."""
 
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-import numpy as np
+from rapidfuzz.distance import Levenshtein
 
 from sctg.core.errors import RecordError
 from sctg.core.records import Record
@@ -28,17 +29,19 @@ def _numbered(types: Types) -> Iterator[tuple[str, int]]:
 def kendall_tau(types: Types, order: Types) -> float:
     """The first fact of a repeated type is matched with the first, and so on."""
     places = {fact: place for place, fact in enumerate(_numbered(order))}
-    ranks = np.array([places[fact] for fact in _numbered(types)])
-    inversions = np.count_nonzero(np.triu(ranks[:, None] > ranks))
-    return float(1 - 4 * inversions / (len(types) * (len(types) - 1)))
+    ranks: list[int] = []
+    inversions = 0
+    for fact in _numbered(types):
+        at = bisect(ranks, places[fact])
+        inversions += len(ranks) - at
+        ranks.insert(at, places[fact])
+    return 1 - 4 * inversions / (len(types) * (len(types) - 1))
 
 
 def compare(types: Types, orders: Sequence[Types]) -> Measures:
     """Each figure is the best that any of the orders gives."""
-    from nltk.metrics.distance import edit_distance
-
     exact = types in orders
-    measures = {EXACT: float(exact), EDITS: 0.0 if exact else float(min(edit_distance(types, one) for one in orders))}
+    measures = {EXACT: float(exact), EDITS: float(min(Levenshtein.distance(types, one) for one in orders))}
     if len(types) > 1 and (whole := permutations_of(types, orders)):
         measures[TAU] = 1.0 if exact else max(kendall_tau(types, order) for order in whole)
     for place, name in enumerate(types[:MOST_POSITIONS]):

@@ -1,25 +1,26 @@
 """Words that a generated text shares with its source, and with itself."""
 
-import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from importlib.metadata import version
+from itertools import chain
 from types import SimpleNamespace
+
+from rapidfuzz.distance import Indel, LCSseq
+from rapidfuzz.process import extract_iter
 
 from sctg.core.errors import RecordError
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record, generated_units_of, units_of
 from sctg.core.text import one_line
+from sctg.core.words import words_of
 from sctg.scoring.metric import Counts, Figures, Metric, generated_text, share, shares
+from sctg.scoring.subsequences import summary_hits
 
-# ROUGE-L and repetition compare everything with everything.
-MOST_WORDS = 10_000
+# ROUGE-L compares every word with every other, a bit for each pair. Beyond this, that begins to show.
+MOST_WORDS = 50_000
 _ORDERS = range(4)
 _NEAR = 0.7
-
-
-def words_of(text: str) -> list[str]:
-    """As rouge-score splits ASCII, but with the letters of every other script kept."""
-    return re.findall(r"[^\W_]+", one_line(text).lower())
 
 
 def _within_limit(text: str) -> str:
@@ -44,6 +45,12 @@ def text_pair(record: Record, fields: Fields) -> tuple[str, str]:
     if not own.strip():
         raise RecordError(f'no "{fields.text_key}" or "units" to compare with')
     return generated, own
+
+
+def _as_letters(texts: list[list[str]]) -> list[str]:
+    """Spell each word as one character, the commonest lowest, which is what rapidfuzz compares fastest."""
+    letters = {word: chr(code) for code, (word, _) in enumerate(Counter(chain(*texts)).most_common())}
+    return ["".join(map(letters.__getitem__, words)) for words in texts]
 
 
 class Bleu(Metric):
@@ -73,7 +80,7 @@ class Bleu(Metric):
 
 
 class Rouge(Metric):
-    """The mean F1 over documents, by the rouge-score package and without stemming."""
+    """The mean F1 over documents, as the rouge-score package gives it without stemming."""
 
     name = "rouge"
 
@@ -84,14 +91,20 @@ class Rouge(Metric):
         return [_within_limit(text) for text in text_pair(record, self._fields)]
 
     def count(self, records: Sequence[Record]) -> list[Counts]:
-        from rouge_score.rouge_scorer import RougeScorer
+        return [share(self.name, 100 * self._f1(*self.check(record)), 1) for record in records]
 
-        scorer = RougeScorer([self._variant], tokenizer=SimpleNamespace(tokenize=words_of))
-        counts: list[Counts] = []
-        for texts in map(self.check, records):
-            new, own = ("\n".join(_sentences(text)) if self._variant == "rougeLsum" else text for text in texts)
-            counts.append(share(self.name, 100 * scorer.score(own, new)[self._variant].fmeasure, 1))
-        return counts
+    def _f1(self, new: str, own: str) -> float:
+        """The package fills a table in Python for a longest common subsequence, so those are found here."""
+        if self._variant == "rougeL":
+            hits = LCSseq.similarity(*_as_letters([words_of(own), words_of(new)]))
+        elif self._variant == "rougeLsum":
+            hits = summary_hits(*(list(map(words_of, _sentences(text))) for text in (own, new)))
+        else:
+            from rouge_score.rouge_scorer import RougeScorer
+
+            scorer = RougeScorer([self._variant], tokenizer=SimpleNamespace(tokenize=words_of))
+            return float(scorer.score(own, new)[self._variant].fmeasure)
+        return 2 * hits / max(1, len(words_of(own)) + len(words_of(new)))
 
     def figures(self, totals: Counts) -> Figures:
         return shares(totals)
@@ -100,9 +113,23 @@ class Rouge(Metric):
         return f"variant:{self._variant}|measure:f1|stem:no|tok:unicode|rouge-score:{version('rouge-score')}"
 
 
-def _is_near(earlier: list[str], later: list[str]) -> bool:
-    matcher = SequenceMatcher(None, earlier, later, autojunk=False)
-    return matcher.quick_ratio() >= _NEAR and matcher.ratio() >= _NEAR
+def _count_repeats(units: list[list[str]]) -> int:
+    """Count the units whose difflib ratio with an earlier one is `_NEAR` or more."""
+    holders: dict[str, set[str]] = defaultdict(set)
+    repeats = 0
+    for unit in _as_letters(units):
+        # Near units share over half of the words of each, and so one from the rarer half of both.
+        lists = [holders[letter] for letter in sorted(unit)[(len(unit) - 1) // 2 :]]
+        # difflib's matches are a common subsequence, so its ratio is never above this one.
+        near = (
+            earlier
+            for some in lists
+            for earlier, *_ in extract_iter(unit, some, scorer=Indel.normalized_similarity, score_cutoff=_NEAR - 0.01)
+        )
+        repeats += any(SequenceMatcher(None, earlier, unit, autojunk=False).ratio() >= _NEAR for earlier in near)
+        for some in lists:
+            some.add(unit)
+    return repeats
 
 
 class Repetition(Metric):
@@ -122,9 +149,8 @@ class Repetition(Metric):
     def _count(self, units: list[Record] | None, text: str) -> Counts:
         texts = _sentences(text) if units is None else [unit["text"] for unit in units]
         worded, words = list(filter(None, map(words_of, texts))), words_of(text)
-        repeats = sum(any(_is_near(earlier, one) for earlier in worded[:index]) for index, one in enumerate(worded))
         grams = list(zip(*(words[start:] for start in _ORDERS), strict=False))
-        return share(self.name, repeats, len(worded)) | share(
+        return share(self.name, _count_repeats(worded), len(worded)) | share(
             f"{self.name}/4grams", len(grams) - len(set(grams)), len(grams)
         )
 
