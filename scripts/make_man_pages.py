@@ -17,6 +17,7 @@ EXIT_STATUS = {
     "1": "Failure.",
     "2": "Wrong usage.",
     "3": "Records were skipped.",
+    "4": "A check held a record back.",
 }
 _ESCAPES = str.maketrans({"\\": r"\e", "-": r"\-", "'": r"\(aq", "`": r"\(ga", '"': r"\(dq"})
 
