@@ -1,5 +1,7 @@
 """Writing from facts: with a model whose answers are scripted, and then the example jobs with the real one."""
 
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -112,6 +114,7 @@ def test_an_article_is_retold_under_another_plan():
 
 
 VALUES = ["£1,250.50", "0.5 mm", "Zoë O'Neill", "3 May 2021", "Acme Co. Ltd", "-4", "oak", "[Main Event]", "No. 7", 15]
+FIGURES = r"-?\d+(?:[.,]\d+)*"
 FACT = st.fixed_dictionaries(
     {
         "type": st.sampled_from(["maker", "height", "date", "birthPlace", "quote", "kind", "number_of_pages"]),
@@ -124,9 +127,18 @@ FACT = st.fixed_dictionaries(
 @settings(max_examples=60)
 @given(st.lists(FACT, max_size=6), st.sampled_from(["", "Heron jug", "Mill shuts"]), st.booleans())
 def test_whatever_the_model_says_each_fact_is_told_in_order_and_nothing_else(facts, title, strict):
-    generated = write({"title": title, "facts": facts}, [*LIE, "Varn is oak.", "It is 15.", ""], strict=strict)
-    assert [index for unit in generated["units"] for index in unit["facts"]] == list(range(len(facts)))
-    assert all(str(fact["value"]) in generated["text"] for fact in facts if fact["value"] != "oak")
+    """Judged by plain comparisons, since the writer vets its sentences with the check."""
+    near = ["Varn is oak.", "It is 15.", "", "Varn is 150 high.", "Varn is 4 high.", "Varn was made by Zoë Vey."]
+    near += [f"Varn {verb} {value}, says Tom." for verb in ("was made by", "dates from") for value in VALUES]
+    near += ["Varn dates from 4 May 2021.", "Varn is 0.5 mm high and 7 mm wide.", "Varn is £1,250.5 high."]
+    units = write({"title": title, "facts": facts}, [*LIE, *near], strict=strict)["units"]
+    assert [index for unit in units for index in unit["facts"]] == list(range(len(facts)))
+    for unit in units:
+        own = [facts[index] for index in unit["facts"]]
+        source = " ".join([title, *(f"{fact['subject'] or ''} {fact['value']}" for fact in own)]).replace("_", " ")
+        assert all(str(fact["value"]).lower() in unit["text"].lower() for fact in own)
+        assert set(re.findall(FIGURES, unit["text"])) <= set(re.findall(FIGURES, source))
+        assert set(re.findall(r"\b[A-Z]\w+", unit["text"])) <= {"The", "It", "Its", "Oak", *re.findall(r"\w+", source)}
 
 
 def test_a_server_may_word_things_freely_under_the_same_guarantee(server):

@@ -8,13 +8,14 @@ from sctg.core.errors import RecordError
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record, generated_units_of, string_at, strings_at, units_of
 from sctg.core.resuming import without
 from sctg.core.text import one_line
+from sctg.grounding.concordance import Concordance
 from sctg.grounding.evidence import Evidence
-from sctg.grounding.ingredients import unlisted
+from sctg.grounding.ingredients import allowed_foods, foods_outside
 from sctg.grounding.statements import Statement, statements_of
 from sctg.grounding.telling import Telling
 from sctg.segmentation.units import split_sentences
 
-# Each claim is sought in the whole source, so the time grows with the product of their lengths.
+# The source and the draft are indexed in memory.
 MOST_CHARACTERS = 500_000
 
 
@@ -71,7 +72,7 @@ def draft_units(record: Record) -> list[str]:
 
 def _reconciled(units: list[str], sentences: list[str]) -> list[str]:
     """Whichever of the two gets published must have been checked. Sentences that no unit holds come last."""
-    whole = " ".join(units)
+    whole = Concordance(" ".join(units))
     return units + [sentence for sentence in sentences if not units or sentence not in whole]
 
 
@@ -97,12 +98,12 @@ def _with_whole_quotations(units: Sequence[str]) -> Iterator[str]:
 def find_faults(record: Record, fields: Fields = DEFAULT_FIELDS, entailer: Entailer | None = None) -> Faults:
     units, source = draft_units(record), source_of(record, fields)
     evidence, unsupported = Evidence(source.texts()), []
-    doubted = entailer.unsupported(source, units) if entailer else []
+    doubted = set(entailer.unsupported(source, units) if entailer else [])
     # Without a list, "ingredients" is no promise.
-    foods = source.texts() if source.ingredients else None
+    foods = allowed_foods(source.texts()) if source.ingredients else None
     for index, (unit, closed) in enumerate(zip(units, _with_whole_quotations(units), strict=True)):
         found = [(claim.text, claim.kind) for claim in evidence.unsupported(closed)]
-        found += [(mention.text, "ingredient") for mention in unlisted(foods, unit)] if foods else []
+        found += [(mention.text, "ingredient") for mention in foods_outside(foods, unit)] if foods is not None else []
         found += [(unit, "claim")] if index in doubted and not found else []
         unsupported += [{"unit": index, "text": text, "kind": kind} for text, kind in dict.fromkeys(found)]
     generated = record["generated"]

@@ -4,9 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 from sctg.core.text import one_line
+from sctg.grounding.concordance import Concordance
 from sctg.grounding.dates import MONTHS, WEEKDAYS, Dated, Day, Timed, blank, find_dates, find_times
 from sctg.grounding.names import KnownNames, Name, find_names
 from sctg.grounding.numbers import VAGUE, Number, find_numbers
@@ -52,7 +54,10 @@ def _spaced(text: str) -> str:
 
 def _frame(text: str, number: Number) -> tuple[str, str]:
     """The words on each side."""
-    before, after = words_in(text[max(0, number.start - 40) : number.start]), words_in(text[number.end :][:40])
+    before, after = (
+        words_in(text[max(0, number.start - 40) : number.start]),
+        words_in(text[number.end : number.end + 40]),
+    )
     return "".join(before[-1:]), "".join(after[:1])
 
 
@@ -60,31 +65,50 @@ class Evidence:
     def __init__(self, sources: Iterable[str] = ()) -> None:
         self.names = KnownNames()
         self._wordings: list[str] = []
+        # Each date also stands here with parts left out, so that "May 2021" is one look-up.
         self._days: set[Day] = set()
+        self._yearless: set[Day] = set()
+        self._weekdays: set[str] = set()
         self._times: set[int] = set()
         self._measures: dict[Fraction, set[str]] = defaultdict(set)
-        self._frames: dict[Fraction, set[tuple[str, str]]] = defaultdict(set)
+        self._followers: set[tuple[Fraction, str]] = set()
         self._framed: set[tuple[str, str]] = set()
         for source in sources:
-            self.add(source)
+            self._add(source)
 
-    def add(self, source: str) -> None:
+    @cached_property
+    def _wording(self) -> Concordance:
+        return Concordance("\n".join(self._wordings))
+
+    @cached_property
+    def _decades(self) -> set[int]:
+        years = {*map(int, self._measures), *(day.year for day in self._days)}
+        return {part // 10 * 10 for year in years if 1000 < year < 3000 for part in (year, year % 100)}
+
+    def _add(self, source: str) -> None:
         text = one_line(source)
         reading = read(text)
         self.names.add(text)
         self.names.words.update(words_in(reading.rest))
         self._wordings.append(_spaced(text))
-        self._days.update(day for dated in reading.dates for day in dated.readings)
+        for start, end, days in reading.dates:
+            for day in days:
+                self._days |= day.vaguer()
+                self._yearless |= set() if day.year else day.vaguer()
+                self._weekdays.add((day.weekday() or "").lower())
+            # The 4 of "Room 4 – 16 June" only looks like the start of a range.
+            if text[start:end].isdigit():
+                self._measures[Fraction(text[start:end])].add("")
         self._times.update(time for timed in reading.times for time in timed.readings)
         for number in reading.numbers:
             self._measures[number.value].add(number.measure)
-            self._frames[number.value].add(_frame(text, number))
-            self._framed.add(_frame(text, number))
-        # In "5 to 10 million" and "between 5 and 10 May" the first number leans on the second.
+            self._framed.add(frame := _frame(text, number))
+            self._followers.add((number.value, frame[1]))
+        # In "5 to 10 million" the first number leans on the second.
         for first, second in zip(reading.numbers, reading.numbers[1:], strict=False):
             scale = re.search(r"(?i)illion|thousand", text[second.start : second.end])
             if scale and text[first.end : second.start].strip() in ("to", "and", "or", "-", "–"):
-                self._measures[first.value * 1000 ** ((len(str(int(second.value))) - 1) // 3)].add("")
+                self._measures[first.value * 1000 ** ((len(str(abs(int(second.value)))) - 1) // 3)].add("")
 
     def unsupported(self, text: str) -> list[Claim]:
         """`text` is on one line."""
@@ -107,16 +131,22 @@ class Evidence:
         return (Claim(start, text[start:end], kind) for start, end, kind in wrong)
 
     def _has_day(self, day: Day) -> bool:
-        if any(known.covers(day) for known in self._days):
+        if day in self._days:
             return True
         # A source may give the year in one place, and the day or the month in another.
-        has_rest = Day(0, day.month, day.day) in self._days or (
-            not day.day and 0 < day.month <= len(MONTHS) and self._has_lone_month(day.month)
+        has_rest = (
+            day[1:] == (0, 0)
+            or day._replace(year=0) in self._yearless
+            or (not day.day and self._has_lone_month(day.month))
         )
-        return has_rest and (Fraction(day.year) in self._measures or any(one.year == day.year for one in self._days))
+        return has_rest and (Fraction(day.year) in self._measures or Day(day.year, 0, 0) in self._days)
 
     def _has_lone_month(self, month: int) -> bool:
-        return MONTHS[month - 1].lower() in self.names.words and not any(day.month == month for day in self._days)
+        return (
+            0 < month <= len(MONTHS)
+            and MONTHS[month - 1].lower() in self.names.words
+            and Day(0, month, 0) not in self._days
+        )
 
     def _has_number(self, number: Number) -> bool:
         if measures := self._measures.get(number.value):
@@ -124,18 +154,18 @@ class Evidence:
         if number.measure:
             return False
         if number.form == "decade":
-            years = {*map(int, self._measures), *(day.year for day in self._days)}
-            return any(
-                1000 < year < 3000 and number.value in (year // 10 * 10, year % 100 // 10 * 10) for year in years
-            )
-        return any(number.value == (day.day if number.form == "ordinal" else day.year) != 0 for day in self._days)
+            return number.value in self._decades
+        whole = int(number.value)
+        return (
+            number.value == whole != 0
+            and (Day(0, 0, whole) if number.form == "ordinal" else Day(whole, 0, 0)) in self._days
+        )
 
     def _displaces(self, text: str, number: Number) -> bool:
         """Whether it stands between the very words that the sources have around another number, and never around it."""
         frame = _frame(text, number)
         is_telling = all(frame) and not FUNCTION_WORDS.issuperset(frame)
-        own = self._frames.get(number.value, ())
-        return is_telling and frame in self._framed and not any(one[1] == frame[1] for one in own)
+        return is_telling and frame in self._framed and (number.value, frame[1]) not in self._followers
 
     def _names(self, rest: str) -> Iterator[Claim]:
         for name in find_names(rest):
@@ -145,13 +175,11 @@ class Evidence:
 
     def _has_calendar_word(self, name: Name) -> bool:
         word = name.words[-1] if len(name.words) == 1 + name.doubtful or len(name.words) == 1 else ""
-        return any(
-            day.month == _MONTH_NUMBERS.get(word) or (day.weekday() or "?").lower() == word for day in self._days
-        )
+        return bool(word) and (word in self._weekdays or Day(0, _MONTH_NUMBERS.get(word, -1), 0) in self._days)
 
     def _quotations(self, text: str) -> Iterator[Claim]:
         for found in QUOTATION.finditer(text):
             group = str(found.lastgroup)
             parts = [_spaced(part) for part in _LEFT_OUT.split(found[group]) if words_in(part)]
-            if not all(any(part in wording for wording in self._wordings) for part in parts):
+            if not all(part in self._wording for part in parts):
                 yield Claim(found.start(group), found[group], "quotation")

@@ -92,10 +92,17 @@ def is_ingredient(item: str) -> bool:
 
 def unlisted(sources: Sequence[str], text: str) -> list[Mention]:
     """Return the first mention of each food that none of the sources, the ingredients and the title, holds."""
+    return foods_outside(allowed_foods(sources), text)
+
+
+def allowed_foods(sources: Sequence[str]) -> set[str]:
     listed = {mention.food for source in sources for mention in _mentions(source)}
     listed |= {_singular(word) for source in sources for word in _WORD.findall(source)}
     allowed = listed | {group for food in listed & _foods().keys() if (group := _group(food))}
-    allowed |= {other for same in _INTERCHANGEABLE if same & allowed for other in same}
+    return allowed | {other for same in _INTERCHANGEABLE if same & allowed for other in same}
+
+
+def foods_outside(allowed: set[str], text: str) -> list[Mention]:
     things = _NO_FOOD.sub("", text)
     found: dict[str, Mention] = {}
     for mention in _mentions(things):

@@ -102,6 +102,12 @@ def _name(run: list[re.Match[str]], text: str) -> Iterator[Name]:
         yield Name(run[0].start(), end, words, bool(opens))
 
 
+def given_name(name: Name) -> str:
+    """The word before the last, unless it is a title or may be a common word."""
+    words = [word for word in name.words[:-1] if word not in _ADDRESSES and word not in _OFFICES]
+    return "".join(words[name.doubtful and is_common(name.words[0]) and name.words[0] in words :][-1:])
+
+
 def _derived(word: str) -> set[str]:
     """The plural, and what a place's people may be called."""
     if len(word) < 4:
@@ -118,26 +124,37 @@ class KnownNames:
     def __init__(self) -> None:
         self.words: set[str] = set()
         self._forms: set[str] = set()
+        self._initials: set[str] = set()
         self._names_with: dict[str, set[tuple[str, ...]]] = defaultdict(set)
+        # The words that open a longer name, that close one, and that close one of two words.
+        self._firsts: set[str] = set()
+        self._lasts: set[str] = set()
+        self._surnames: set[str] = set()
 
     def add(self, text: str) -> None:
-        self.words |= {_key(token) for token in _TOKEN.findall(text)} | set(words_in(text))
+        new = {_key(token) for token in _TOKEN.findall(text)} | set(words_in(text))
+        self.words |= new
         for name in find_names(text):
             words = tuple(word for word in name.words if word not in _ADDRESSES)
             if len(words) > 1:
-                self._forms.add("".join(word[0] for word in words))
+                self._forms.add("".join(word[:1] for word in words))
+                self._firsts.add(words[0])
+                self._lasts.add(words[-1])
+                self._surnames.update(words[1:] if len(words) == 2 else ())
             for word in words:
                 self._names_with[word].add(words)
+                self._initials.add(word[:1])
                 self._forms |= _derived(word)
-        self._forms |= {word for same in _SAME if same & (self.words - {"us"} | self._forms) for word in same}
+        new.discard("us")
+        self._forms |= {word for same in _SAME if same & new or same & self._forms for word in same}
         self._forms |= {word for short, full in _SPELLED_OUT.items() if short in self._forms for word in full.split()}
 
     def has_word(self, word: str) -> bool:
         if word in self.words or word in self._forms or f"{word}s" in self.words:
             return True
         if len(word) == 1:
-            return any(known.startswith(word) for known in self._names_with)
-        return not self._names_with.keys().isdisjoint(_derived(word))
+            return word in self._initials
+        return any(form in self._names_with for form in _derived(word))
 
     def supports(self, name: Name) -> bool:
         words = list(name.words)
@@ -152,13 +169,12 @@ class KnownNames:
     def _mistakes(self, words: list[str]) -> bool:
         """Whether the first word stands where the sources have a first name, as "Mark Okafor" does for Ada Okafor."""
         is_adverb = words[0].endswith(("ly", "ing", "ed")) or words[0] in _LEAD_INS
-        names = self._names_with.get(words[1], ()) if len(words) == 2 and not is_adverb else ()
-        return words[0] not in _OFFICES and any(len(name) == 2 and name[1] == words[1] for name in names)
+        return len(words) == 2 and not is_adverb and words[0] not in _OFFICES and words[1] in self._surnames
 
     def _mixes(self, words: list[str]) -> bool:
         """Whether it is one person's first name with another's last."""
         if len(words) != 2 or is_common(words[1]) or any(words[0] in same for same in _SAME):
             return False
         firsts, lasts = (self._names_with.get(word, set()) for word in words)
-        opens = any(len(name) > 1 and name[0] == words[0] for name in firsts) and (words[0],) not in firsts
-        return opens and not firsts & lasts and any(len(name) > 1 and name[-1] == words[1] for name in lasts)
+        opens = words[0] in self._firsts and (words[0],) not in firsts
+        return opens and words[1] in self._lasts and firsts.isdisjoint(lasts)

@@ -41,6 +41,8 @@ _MEASURES = {
         cup cups
         tsp teaspoon teaspoons
         tbsp tablespoon tablespoons
+        °c °_c celsius degrees_c degrees_celsius
+        °f °_f fahrenheit degrees_f degrees_fahrenheit
         seconds secs
         min mins minute minutes
         hr hrs hour hours
@@ -58,15 +60,23 @@ _IN_WORDS = (
     rf"(?: (?:{_SCALE})\b(?:(?: and)? {_UNDER_100})?){{0,6}}|(?:{'|'.join(_ORDINALS[1:])})\b)"
 )
 _IN_FIGURES = (
-    r"(?P<sign>(?<![\w).%°])(?<!\d )[-−])?(?:(?P<currency>[£$€¥₹]|\b(?:gbp|usd|eur|jpy|inr)) ?)?(?:"
+    r"(?:(?P<currency>[£$€¥₹]|\b(?:gbp|usd|eur|jpy|inr)) ?(?P<owed>[-−])?)?(?:"
     r"(?:(?P<whole>\d{1,9}) ?)??(?P<fraction>[¼-¾⅐-⅞]|(?<![\d/])[1-7][/⁄][2-8](?![\d/]))"
     r"|(?P<figures>\d{1,3}(?:[,\u202f]\d{3}){1,12}(?!\d)(?:\.\d{1,60})?|\d{1,60}(?:\.\d{1,60})?|(?<![\w.])\.\d{1,60}))"
     rf"(?:[ -](?P<scale>{_SCALE})\b|(?P<short>{'|'.join(_SHORT_SCALES)})\b"
     r"|(?P<ordinal>st|nd|rd|th)\b|(?P<decade>['’]?s)\b)?"
 )
 _SPELLINGS = "|".join(map(re.escape, sorted(_MEASURES, key=len, reverse=True)))
+# Between two numbers a dash makes a range, and "minus" a sum.
+_SIGN = (
+    r"(?<![\w).%°])(?<!\d )[-–－](?=[\d.£$€¥₹¼-¾])|(?<!\d)− ?"
+    r"|(?<!\d )(?<!plus or )(?<!plus.)(?<!tested )\b(?:minus|negative)[ -]"
+)
 _NUMBER = re.compile(
-    rf"(?:(?P<words>{_IN_WORDS})|{_IN_FIGURES})(?:[ -]?(?P<measure>{_SPELLINGS})(?![\w$£€]))?", re.IGNORECASE | re.ASCII
+    rf"(?P<sign>{_SIGN})?"
+    rf"(?:(?P<words>{_IN_WORDS})|{_IN_FIGURES})(?:[ -]?(?P<measure>{_SPELLINGS})(?![\w$£€]))?"
+    r"(?P<below>(?: ?°| degrees?)? below (?:zero|freezing)\b)?",
+    re.IGNORECASE | re.ASCII,
 )
 _NO_COUNT_BEFORE = re.compile(r"\b(?:no|the|this|that|which|each|any|every|only|another|little|loved)[ -]$", re.I)
 _NO_COUNT_AFTER = re.compile(r" (?:of|another|can|could|would|might|who|that|is|was|day)\b|[-'’]")
@@ -84,19 +94,24 @@ class Number(NamedTuple):
 
 
 def measures_in(text: str) -> set[str]:
-    return {_MEASURES[word] for word in re.findall(r"[^\W\d_]+|[£$€¥₹%]", text.lower()) if word in _MEASURES}
+    return {_MEASURES[word] for word in re.findall(r"°[cf]\b|[^\W\d_]+|[£$€¥₹%]", text.lower()) if word in _MEASURES}
 
 
 def find_numbers(text: str) -> Iterator[Number]:
     for found in _NUMBER.finditer(text):
         measure = _MEASURES.get((found["currency"] or found["measure"] or "").lower(), "")
+        sign = -1 if found["sign"] or found["owed"] or found["below"] else 1
         if found["words"]:
             if _counts(found, text):
                 form = "ordinal" if re.split("[- ]", found["words"].lower())[-1] in _ORDINALS else ""
-                yield Number(*found.span(), _from_words(found["words"].lower()), measure, form)
+                yield Number(*found.span(), sign * _from_words(found["words"].lower()), measure, form)
             continue
-        value, short = _from_figures(found), (found["short"] or "").lower()
-        if short == "m" and not found["currency"] and not re.match(r" (?:people|pounds|dollars)", text[found.end() :]):
+        value, short = sign * _from_figures(found), (found["short"] or "").lower()
+        if (
+            short == "m"
+            and not found["currency"]
+            and not text.startswith((" people", " pounds", " dollars"), found.end())
+        ):
             measure = "m"
         elif short and (short != "b" or found["currency"]):
             value *= _SHORT_SCALES[short]
@@ -114,10 +129,8 @@ def _counts(found: re.Match[str], text: str) -> bool:
 
 def _from_figures(found: re.Match[str]) -> Fraction:
     if found["fraction"]:
-        value = int(found["whole"] or 0) + Fraction(unicodedata.normalize("NFKC", found["fraction"]).replace("⁄", "/"))
-    else:
-        value = Fraction(re.sub("[,\u202f]", "", found["figures"]))
-    return -value if found["sign"] else value
+        return int(found["whole"] or 0) + Fraction(unicodedata.normalize("NFKC", found["fraction"]).replace("⁄", "/"))
+    return Fraction(re.sub("[,\u202f]", "", found["figures"]))
 
 
 def _from_words(written: str) -> Fraction:

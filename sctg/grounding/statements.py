@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sctg.core.records import Record, string_at
 from sctg.core.text import one_line
 from sctg.facts.records import as_text, listed_facts
+from sctg.grounding.cells import answer_in, is_blank
 
 # An address or a part number is not an entity's name, and keeps its underscores.
 _KEEPS_UNDERSCORES = re.compile(r"\S*(?:://|@|www\.)\S*|[A-Z\d_.-]*\d[A-Z\d_.-]*|\S+\.[a-z]{3,4}")
@@ -15,7 +16,7 @@ _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z][a-z]|[A-Z]{2})|(?<=[A-Z]{2})(?=[A-
 @dataclass(frozen=True)
 class Statement:
     """`index` is the fact's place in its record. Any other part may be empty. `told_as` is a type whose
-    wording suits it better than its own.
+    wording suits it better than its own. `answer` is the yes or no that the value means, if it means one.
     """
 
     index: int
@@ -25,10 +26,11 @@ class Statement:
     text: str = ""
     role: str = ""
     told_as: str = ""
+    answer: bool | None = None
 
     @property
     def is_yes_or_no(self) -> bool:
-        return self.value.lower() in ("yes", "no")
+        return self.answer is not None
 
     def sources(self) -> list[str]:
         return [part for part in (self.subject, self.type, self.value, self.text) if part]
@@ -41,15 +43,17 @@ def type_words(name: str) -> str:
     return " ".join(word.lower() if shouts or word[1:] == word[1:].lower() else word for word in words)
 
 
-def value_words(value: object) -> str:
+def value_words(value: object, kind: str = "") -> str:
+    """It is empty if the value, of the type `kind`, says that there is none."""
     if value is None or isinstance(value, bool):
         return {None: "", True: "yes", False: "no"}[value]
     if isinstance(value, dict):
-        value = [f"{type_words(key)} {words}" for key, inner in value.items() if (words := value_words(inner))]
+        value = [f"{type_words(key)} {words}" for key, inner in value.items() if (words := value_words(inner, key))]
     if isinstance(value, list):
-        return in_a_row([words for item in value if (words := value_words(item))])
+        return in_a_row([words for item in value if (words := value_words(item, kind))])
     text = re.sub(r'^"([^"]*)"$|^“([^“”]*)”$', lambda found: found[1] or found[2] or "", as_text(value))
-    return one_line(text if _KEEPS_UNDERSCORES.fullmatch(text) else text.replace("_", " "))
+    text = one_line(text if _KEEPS_UNDERSCORES.fullmatch(text) else text.replace("_", " "))
+    return "" if is_blank(text, kind) else text
 
 
 def in_a_row(items: list[str]) -> str:
@@ -62,6 +66,8 @@ def statements_of(record: Record) -> list[Statement]:
         text, role = (
             "" if fact.get(key) is None else string_at(fact, key, f"facts[{index}].") for key in ("text", "role")
         )
-        value, subject = value_words(fact["value"]), value_words(fact.get("subject"))
-        statements.append(Statement(index, type_words(fact["type"]), value, subject, one_line(text), role))
+        kind = type_words(fact["type"])
+        value, subject = value_words(fact["value"], kind), value_words(fact.get("subject"))
+        answer = fact["value"] if isinstance(fact["value"], bool) else answer_in(value, kind)
+        statements.append(Statement(index, kind, value, subject, one_line(text), role, answer=answer))
     return statements

@@ -10,6 +10,7 @@ FUNCTION_WORDS = frozenset(
     """a an the this that these those it its they their them there and or but also both as of in on at to from by for
     with into is are was were be been being has have had which who whose where when while whom do does did""".split()
 )
+PREPOSITIONS = frozenset("of in on at by for from to with as".split())
 NEGATIONS = frozenset("no not never none neither nor without cannot nobody nothing".split())
 _ENDINGS = re.compile(r"(?<=...)(?:ings?|ers?|ors?|ions?|ed|es|e|(?<!s)s)$")
 _DERIVED = re.compile(r"(?<=...)(?:ings?|ed|ly|ness|ments?|ions?|able|ers?|es|s|ware|less|ful)$")

@@ -1,6 +1,7 @@
 """What there is to show of a record, whatever the format."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -126,13 +127,19 @@ def _with_grounding(passage: Passage, record: Record, units: list[Unit]) -> Pass
         listed = indexes if isinstance(indexes, list) else []
         return tuple(printable(lines[index]) for index in listed if isinstance(index, int) and 0 <= index < len(lines))
 
-    shown = []
+    shown, faults = [], defaultdict(list)
+    for one in unsupported:
+        faults[one["unit"]].append((printable(one["text"]), printable(one["kind"])))
     for index, text in enumerate(draft_units(record)):
         unit = units[index] if index < len(units) else {}
-        faults = tuple((printable(one["text"]), printable(one["kind"])) for one in unsupported if one["unit"] == index)
         role, found = unit.get("planned") or unit.get("role") or "", unit.get("role") or ""
-        shown.append(Shown(printable(text), role, found, named(unit.get("facts")), faults, bool(unit.get("fallback"))))
+        shown.append(
+            Shown(
+                printable(text), role, found, named(unit.get("facts")), tuple(faults[index]), bool(unit.get("fallback"))
+            )
+        )
     gaps = [f"omitted: {line}" for line in named(omitted)]
+    gaps += [f"no value: {line.removesuffix(':')}" for line in named(generated.get("blank"))]
     gaps += [f"no fact for the role {printable(role)}" for role in strings_at(generated, "skipped")]
     notice = FROM_THE_RECORD if generated.get("ground") else MACHINE_WRITTEN
     return replace(passage, units=shown, notice=notice, gaps=tuple(gaps))

@@ -19,6 +19,7 @@ from sctg.generation.grounded.prompt import facts_prompt
 from sctg.generation.grounded.subjects import Referrer, capitalised, worth_saying
 from sctg.generation.grounded.vetting import Vetting
 from sctg.generation.settings import Settings
+from sctg.grounding.articles import with_right_articles
 from sctg.grounding.check import Source
 from sctg.grounding.evidence import Evidence
 from sctg.grounding.statements import Statement
@@ -94,7 +95,10 @@ class Draft:
             seed = derive_seed(settings.seed if settings.decoding.samples else 0, self._name, own, attempt)
             count = settings.candidates if decoding.samples else min(settings.candidates, decoding.beams)
             drawn = yield Request(prompt, count, decoding, tokens, seed, self._extractor.finished)
-            texts = Counter(capitalised(text) for text in map(self._extractor.unit, drawn) if text)
+            said = "\n".join(part for fact in facts for part in fact.sources())
+            texts = Counter(
+                with_right_articles(capitalised(text), said) for text in map(self._extractor.unit, drawn) if text
+            )
             flaws = {text: found for text in texts if (found := vetting.flaws(text)) is not None}
             if sound := [text for text in flaws if self._is_one_sentence_on(facts, text)]:
                 # The shortest form of a note would be the note itself, so the likeliest is taken.

@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-from sctg.generation.grounded.phrases import PREPOSITIONS
+from sctg.grounding.words import PREPOSITIONS
 
 _LONGEST_WORDS = 32
 _SAME_VERB = re.compile(r"\b((was born|died) (on|in) (?:(?! and ).)+?),? and \2 (?!\3)(?=(?:on|in) )")

@@ -1,6 +1,6 @@
 """Which facts each sentence tells, and which planned role it fills."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import groupby, islice
@@ -50,12 +50,13 @@ def by_own_roles(facts: Sequence[Statement], plan: Sequence[str]) -> Outline:
     waiting: dict[str, deque[Statement]] = defaultdict(deque)
     for fact in facts:
         waiting[fact.role].append(fact)
-    outline = Outline([], [])
-    for place, role in enumerate(plan):
-        share = -(-len(waiting[role]) // plan[place:].count(role))
+    outline, turns = Outline([], []), Counter(plan)
+    for role in plan:
+        share = -(-len(waiting[role]) // turns[role])
+        turns[role] -= 1
         outline.slots.extend(Slot(some, role) for some in sentences([waiting[role].popleft() for _ in range(share)]))
         outline.skipped.extend([] if share else [role])
-    outline.slots.extend(Slot(some, some[0].role) for some in sentences([f for f in facts if f.role not in plan]))
+    outline.slots.extend(Slot(some, some[0].role) for some in sentences([f for f in facts if f.role not in turns]))
     return outline
 
 
@@ -64,4 +65,5 @@ def in_own_order(groups: Sequence[list[Statement]], roles: Sequence[str], plan: 
     blocks = SequenceMatcher(None, roles, plan, autojunk=False).get_matching_blocks()
     filled = {block.a + step: block.b + step for block in blocks for step in range(block.size)}
     slots = [Slot(some, roles[at] if at in filled else some[0].role or None) for at, some in enumerate(groups)]
-    return Outline(slots, [role for place, role in enumerate(plan) if place not in filled.values()])
+    places = set(filled.values())
+    return Outline(slots, [role for place, role in enumerate(plan) if place not in places])

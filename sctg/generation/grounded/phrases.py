@@ -6,13 +6,14 @@ from functools import cache
 from pathlib import Path
 
 from sctg.generation.grounded.subjects import KINDS
+from sctg.grounding.articles import article_for
+from sctg.grounding.cells import NO_THING
 from sctg.grounding.dates import find_dates
 from sctg.grounding.numbers import find_numbers, measures_in
 from sctg.grounding.statements import Statement
-from sctg.grounding.words import is_common, word_set, words_in
+from sctg.grounding.words import PREPOSITIONS, is_common, word_set, words_in
 
 NO_PLAIN_PHRASE = "-"
-PREPOSITIONS = word_set("of in on at by for from to with as")
 _PARTICIPLES = word_set("made built born sold bought found written drawn given won held lost cast woven")
 _VERBS = word_set("is was are were has portrays shows depicts includes contains holds fits serves features requires")
 _GRADES = ("mint", "excellent", "fine", "very good", "good", "fair", "poor", "new", "used", "working")
@@ -38,6 +39,8 @@ def type_and_value(fact: Statement) -> tuple[str, str]:
 def phrases_for(fact: Statement) -> list[str]:
     """Return phrases such as "was made by {}", the plain one first. None may suit."""
     kind, value = type_and_value(fact)
+    if NO_THING.fullmatch(value):
+        return []
     days = [dated.readings[0].day for dated in find_dates(value)]
     is_date = bool(days or re.search(r"\b\d{3,4}s?\b|century", value))
     phrases = _listed().get(fact.told_as or kind.lower()) or _from_words(kind, value, is_date)
@@ -55,7 +58,10 @@ def phrases_for(fact: Statement) -> list[str]:
     if phrases[:1] == ["is made of {}"] and " on " in value:
         return []
     phrases = [phrase.replace("@", "on" if any(days) else "in") for phrase in phrases]
-    if value.partition(" ")[0].lower() in PREPOSITIONS - {"of", "to"} and not value.istitle():
+    if any(" a {}" in phrase for phrase in phrases):
+        article = "" if re.match("(?i)(?:an?|the) ", value) else f" {article_for(value)}"
+        phrases = [phrase.replace(" a {}", f"{article} {{}}") for phrase in phrases]
+    if " " in value and value.partition(" ")[0].lower() in PREPOSITIONS - {"of", "to"} and not value.istitle():
         phrases = [re.sub(r" (?:in|on|at|by|from|for|with) \{\}", " {}", phrase) for phrase in phrases]
     if phrases[:1] == ["dates from the {} period"] and (is_date or not value.istitle() or "Age" in value):
         phrases = phrases[1:]
@@ -78,6 +84,5 @@ def _from_words(kind: str, value: str, is_date: bool) -> list[str]:
     if words[:2] == ["number", "of"] and len(words) > 2 and re.fullmatch(r"[\d,]{2,}|[2-9]", value):
         return [f"has {{}} {' '.join(words[2:])}"]
     if kind in KINDS[:-1] and (value.islower() or (value[1:].islower() and all(map(is_common, words_in(value))))):
-        article = "" if re.match("(?:an?|the) ", value) else "an " if value[0] in "aeiouAEIOU" else "a "
-        return [f"is {article}{{}}"]
+        return ["is a {}"]
     return []

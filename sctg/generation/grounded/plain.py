@@ -7,16 +7,18 @@ from pathlib import Path
 
 from sctg.core.errors import SctgError
 from sctg.core.text import one_line
-from sctg.generation.grounded.phrases import NO_PLAIN_PHRASE, PREPOSITIONS, phrases_for, type_and_value
+from sctg.generation.grounded.phrases import NO_PLAIN_PHRASE, phrases_for, type_and_value
 from sctg.generation.grounded.subjects import capitalised, with_article, with_subjects
+from sctg.grounding.articles import article_for
 from sctg.grounding.check import Source
 from sctg.grounding.statements import Statement, type_words
-from sctg.grounding.words import fold, is_common, word_set, words_in
+from sctg.grounding.words import PREPOSITIONS, fold, is_common, word_set, words_in
 from sctg.segmentation.sentences import CLOSERS
 
 Templates = Mapping[str, str]
 
 _SLOT = re.compile(r"\{\s*([^{}]*?)\s*\}")
+_ARTICLE_AND_SLOT = re.compile(rf"(^A|\ba)n?(?= {_SLOT.pattern})")
 _SLOTS = ("value", "subject", "type", "title")
 _QUOTED = word_set("quote quotation inscription motto slogan signature caption")
 _BEFORE_A_COMMON_NOUN = (
@@ -27,6 +29,7 @@ _BEFORE_A_COMMON_NOUN = (
     "is decorated",
     "is in {} c",
     "is a {}",
+    "is an {}",
     "is available",
     "is {}",
 )
@@ -62,6 +65,7 @@ def from_template(template: str, fact: Statement, subject: str, title: str) -> s
     template = template.removesuffix(".") if template.endswith("}.") else template
     if subject.startswith("the "):
         template = re.sub(r"(?i)\bthe (?=\{\s*subject)", "", template)
+    template = _ARTICLE_AND_SLOT.sub(lambda found: found[1] + article_for(parts[found[2].lower()])[1:], template)
     filled = _SLOT.sub(lambda slot: parts[slot[1].lower()], template)
     return closed(filled if template.lower().startswith("{value") else capitalised(filled))
 
@@ -73,7 +77,7 @@ def is_sentence(text: str) -> bool:
 def is_plain_words(value: str) -> bool:
     """Whether a capital at its start is only a habit of spreadsheets, as in "Red granite"."""
     first = re.match(r"[^\W\d_]+(?![\w.])", value)
-    return value[1:].islower() and first is not None and is_common(fold(first[0]))
+    return value[1:].islower() and value != "No" and first is not None and is_common(fold(first[0]))
 
 
 def is_quoted(fact: Statement) -> bool:
@@ -87,12 +91,12 @@ def plain_sentence(fact: Statement, subject: str) -> str:
 
 def _clause(fact: Statement, subject: str) -> str:
     (kind, value), it = type_and_value(fact), subject or "it"
-    words = kind.split()
+    words = kind.rstrip("?").split()
     if not words or (is_sentence(value) and not is_quoted(fact)):
         return value
     has_verb = words[0] in ("is", "was", "has", "are", "were") and len(words) > 1
     if fact.is_yes_or_no:
-        return _yes_or_no(it, words[has_verb:], words[0] if has_verb else "", value.lower() == "yes")
+        return _yes_or_no(it, words[has_verb:], words[0] if has_verb else "", bool(fact.answer))
     if is_quoted(fact) and words[-1].startswith("quot"):
         return f'{subject} said: "{closed(value)}"' if subject else f'"{closed(value)}"'
     value = f'"{value}"' if is_quoted(fact) else with_article(value)

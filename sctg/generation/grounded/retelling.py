@@ -1,6 +1,7 @@
 """Choose the sentences of an article that retell it under another plan."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from sctg.core.records import Unit
@@ -26,7 +27,7 @@ def _standing_alone(text: str) -> str:
     return balance_quotes(capitalised(_CONNECTIVE.sub("", _DATELINE.sub("", one_line(text)))))
 
 
-def _with_full_names(text: str, full_names: dict[str, str], told: str) -> str:
+def _with_full_names(text: str, full_names: dict[str, str], told: set[str]) -> str:
     """The sentence that introduced a person may have been left out."""
     quoted = [range(*found.span()) for found in QUOTATION.finditer(text)]
     for name in reversed(list(find_names(text))):
@@ -55,12 +56,12 @@ def _full_names(texts: Sequence[str]) -> dict[str, str]:
 def retell(units: Sequence[Unit], roles: Sequence[str], plan: Sequence[str], title: str) -> Outline:
     """For each planned role, take an early, sure and whole sentence of that role that makes sense by itself."""
     texts, topic = [_standing_alone(unit["text"]) for unit in units], stems_in(title)
-    left = {index for index, text in enumerate(texts) if text}
-    outline, chosen, full_names = Outline([], []), [-1], _full_names(texts)
+    left, told = {index for index, text in enumerate(texts) if text}, set[str]()
+    outline, last, full_names = Outline([], []), -1, _full_names(texts)
 
-    def merit(index: int) -> float:
+    def merit(index: int, follows: bool = False) -> float:
         text, sure = texts[index], units[index].get("confidence")
-        leans_back = (_LEANS_BACK.search(text) or _BARE_QUOTATION.fullmatch(text)) and index != chosen[-1] + 1
+        leans_back = (_LEANS_BACK.search(text) or _BARE_QUOTATION.fullmatch(text)) and not follows
         is_whole = len(text.split()) > 5 and text.rstrip(CLOSERS).endswith((".", "!", "?"))
         on_topic = len(topic & stems_in(text)) / max(1, len(topic))
         return (
@@ -71,13 +72,21 @@ def retell(units: Sequence[Unit], roles: Sequence[str], plan: Sequence[str], tit
             - 2 * bool(leans_back)
         )
 
+    # Only the sentence after the last chosen one can gain in merit, so the others are ranked once, the best last.
+    ranked = defaultdict(list)
+    for index in sorted(left, key=lambda index: (merit(index), -index)):
+        ranked[roles[index]].append(index)
     for role in plan:
-        best = max(sorted(index for index in left if roles[index] == role), key=merit, default=None)
+        while ranked[role] and ranked[role][-1] not in left:
+            ranked[role].pop()
+        rivals = sorted(index for index in (*ranked[role][-1:], last + 1) if index in left and roles[index] == role)
+        best = max(rivals, key=lambda index: merit(index, index == last + 1), default=None)
         if best is None:
             outline.skipped.append(role)
             continue
-        text = _with_full_names(texts[best], full_names, " ".join(slot.facts[0].text for slot in outline.slots))
+        text = _with_full_names(texts[best], full_names, told)
+        told.update(word for name in find_names(text) for word in text[name.start : name.end].split())
         outline.slots.append(Slot([Statement(best, "", "", text=text, role=role)], role))
         left.remove(best)
-        chosen.append(best)
+        last = best
     return outline

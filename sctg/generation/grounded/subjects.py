@@ -1,6 +1,7 @@
 """What each sentence is about, and how to refer to it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -103,7 +104,7 @@ class Referrer:
     def __init__(self, facts: Sequence[Statement], title: str) -> None:
         self._title = title
         names = {name for fact in facts for name in (fact.subject, fact.value)}
-        self._last_words = [words[-1] for name in names if len(words := words_in(name)) > 1]
+        self._last_words = Counter(words[-1] for name in names if len(words := words_in(name)) > 1)
         self._people = {fact.subject for fact in facts if not _OF_PEOPLE.isdisjoint(words_in(fact.type))}
         self._perhaps_people = {fact.value for fact in facts if not _TO_PEOPLE.isdisjoint(words_in(fact.type))}
         self._kinds = {fact.subject: fact.value for fact in facts if fact.type in KINDS[:-1] and fact.value.islower()}
@@ -123,7 +124,7 @@ class Referrer:
         return f"the {subject}"
 
     def is_person(self, subject: str) -> bool:
-        return subject in self._people | self._perhaps_people and _PLACES.isdisjoint(words_in(subject))
+        return (subject in self._people or subject in self._perhaps_people) and _PLACES.isdisjoint(words_in(subject))
 
     def is_plural(self, subject: str) -> bool:
         head = _head(subject)
@@ -165,8 +166,8 @@ class Referrer:
         if not subject or subject not in self._named:
             return []
         words = re.sub(r" \(.*\)$", "", subject).split()
-        is_unique = self._last_words.count(fold(words[-1])) <= 1
-        if subject in self._perhaps_people - self._people and is_common(fold(words[-1])):
+        is_unique = self._last_words[fold(words[-1])] <= 1
+        if subject in self._perhaps_people and subject not in self._people and is_common(fold(words[-1])):
             return []
         if self.is_person(subject) and words[-1][:1].isupper():
             is_plain = _NAME.fullmatch(" ".join(words)) and fold(words[-1].rstrip(".")) not in _NO_SURNAMES
