@@ -146,7 +146,7 @@ def test_a_draft_points_to_the_same_facts_after_they_are_reordered():
     record, orderer = {"facts": {"material": "clay", "kind": "jug", "year": 1911}}, FixedOrder(["kind", "year"])
     done = order_facts({**record, "generated": draft}, orderer, explain=True)
     assert done["generated"] == {"units": [{"text": "It is clay.", "facts": [2]}], "omitted": [0, 1]}
-    assert order_facts(done, orderer) == done
+    assert order_facts(done, orderer, explain=True) == done
     retold = {**draft, "ground": "text"}
     assert order_facts({**record, "generated": retold}, orderer)["generated"] == retold
 

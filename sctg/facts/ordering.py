@@ -18,7 +18,7 @@ def _renumbered(holder: object, key: str, places: dict[int, int]) -> object:
 def order_facts(
     record: Record, orderer: Orderer | None = None, constraints: Constraints | None = None, explain: bool = False
 ) -> Record:
-    """Return the record with `facts` as a reordered list. A draft's indexes follow their facts."""
+    """Return the record with `facts` as a reordered list. Earlier reasons go, and a draft's indexes follow suit."""
     given = listed_facts(record)
     read = [read_fact(fact) for fact in given]
     neutral = neutral_order(read)
@@ -28,9 +28,9 @@ def order_facts(
     else:
         arranged = list((orderer or ByEntity()).arrange(facts, (constraints or Constraints()).among(facts), explain))
     order = [neutral[index] for index, _ in arranged]
-    ordered = {**record, "facts": [given[index] for index in order]}
+    ordered = {**without(record, REASONS), "facts": [given[index] for index in order]}
     if order != sorted(order):
-        ordered = without_scores(without(ordered, REASONS), "order")
+        ordered = without_scores(ordered, "order")
         places = {index: place for place, index in enumerate(order)}
         draft = _renumbered(record.get("generated"), "omitted", places)
         if isinstance(draft, dict) and draft.get("ground") != "text":
