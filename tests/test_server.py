@@ -204,10 +204,11 @@ def test_thinking_with_no_opening_tag_is_not_taken_for_a_long_answer(server, do)
     assert do("write") == SENTENCE
 
 
-def test_a_model_that_only_runs_on_keeps_its_limit(server, do):
-    server.usual = reply(f"{SENTENCE} The owners said that", "length")
+@pytest.mark.parametrize(("rest", "limits"), [("said that", [96, 96]), ("might sell", [96, 96 + 2048, 96])])
+def test_a_model_that_only_runs_on_keeps_its_limit(server, do, rest, limits):
+    server.usual = reply(f"{SENTENCE} The owners {rest}", "length")
     assert [do("write"), do("write")] == [SENTENCE] * 2
-    assert [seen.body["max_tokens"] for seen in server.seen] == [96, 96 + 2048, 96]
+    assert [seen.body["max_tokens"] for seen in server.seen] == limits
 
 
 @pytest.mark.parametrize("job", JOBS)
@@ -286,8 +287,8 @@ def test_a_real_server_writes_with_the_exported_model_what_we_write(tmp_path):
     serve = ["transformers", "serve", exported, "--host", "127.0.0.1", "--port", str(port), "--device", "cpu"]
     with subprocess.Popen(serve, env={**ENVIRONMENT, "HF_HUB_OFFLINE": "1"}) as process:
         try:
-            greedy = ["sctg-generate", "--temperature", "0", "--plan", "main_event"]
-            local = ok(*greedy, "--precision", "fp32", "--device", "cpu", "--phrase-penalty", "0", stdin=[RECORD])
+            greedy = ["sctg-generate", "--temperature", "0", "--phrase-penalty", "0", "--plan", "main_event"]
+            local = ok(*greedy, "--precision", "fp32", "--device", "cpu", stdin=[RECORD])
             wait_until(listening, process)
             served = ["--endpoint", f"http://127.0.0.1:{port}", "--served-name", exported]
             assert ok(*greedy, *served, stdin=[RECORD]).records == local.records

@@ -125,8 +125,8 @@ class ServerBackend:
         if not (choice.cut and self._chat):
             return True
         # Only a longer reply shows whether this is the start of an answer, or of thinking with no opening tag.
-        is_answer = not self._room and (self._answers_at_once or (room > 0 and not choice.muses))
-        return is_answer and request.finished(choice.text)
+        doubtful = choice.muses if room else choice.may_be_thinking and not self._answers_at_once
+        return not (doubtful or self._room) and request.finished(choice.text)
 
     def _post(self, wanted: Record, fewest_tokens: int) -> list[Choice]:
         """A parameter that the server says it does not take is left out from then on."""

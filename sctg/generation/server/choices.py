@@ -7,6 +7,7 @@ from sctg.generation.replies import MUSING, REFUSAL, without_thinking
 
 # Thinking that the template opened and the limit cut off has no tag at all.
 _MUSING = re.compile(rf"\s*(?:{MUSING}|the user|let me|(?:first, )?(?:i|we) need)", re.I)
+_DELIBERATION = re.compile(r"\b(?:i|we|let|user|hmm|wait|maybe|might|should|needs?|think\w*)\b", re.I)
 
 
 class Choice(NamedTuple):
@@ -17,7 +18,11 @@ class Choice(NamedTuple):
 
     @property
     def muses(self) -> bool:
-        return self.thought or bool(_MUSING.match(self.text))
+        return bool(_MUSING.match(self.text))
+
+    @property
+    def may_be_thinking(self) -> bool:
+        return self.muses or bool(_DELIBERATION.search(self.text))
 
 
 def read_choices(answer: Any, chat: bool) -> tuple[list[Choice], int]:
