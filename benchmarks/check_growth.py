@@ -10,14 +10,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, timedelta
 from types import SimpleNamespace
+from typing import Any
 
+from sctg.api.generation_options import GenerationOptions, resolve_fact_config
+from sctg.checking.check import find_faults
 from sctg.core.records import Record
 from sctg.core.schema import load_schema
-from sctg.generation.grounded.author import GroundedAuthor
-from sctg.generation.settings import Wishes, settle_grounded
-from sctg.grounding.check import find_faults
+from sctg.writing.writer import FactWriter
 
-SILENT = SimpleNamespace(count=lambda text: len(text.split()), prompt_room=lambda tokens: 1000)
+SILENT: Any = SimpleNamespace(count=lambda text: len(text.split()), prompt_room=lambda tokens: 1000)
 
 
 def invented(size: int, seed: int) -> Record:
@@ -44,8 +45,8 @@ def invented(size: int, seed: int) -> Record:
 
 
 def write(record: Record, ground: str) -> None:
-    settings = settle_grounded(Wishes(), "silent", load_schema("news"), chat=False)
-    run = GroundedAuthor(SILENT, settings, ground).write({**record, "generated": None})
+    settings = resolve_fact_config(GenerationOptions(), "silent", load_schema("news"), chat=False)
+    run = FactWriter(SILENT, settings, ground).write({**record, "generated": None})
     with suppress(StopIteration):
         next(run)
         while True:

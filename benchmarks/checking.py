@@ -14,11 +14,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
 
+from sctg.api.defaults import ENTAILMENT_MODEL
+from sctg.checking.check import Entailer, find_faults
+from sctg.checking.entailment import EntailmentModel
 from sctg.core.records import Record
-from sctg.generation.grounded.plain import describe
-from sctg.grounding.check import Entailer, find_faults, source_of
-from sctg.grounding.entailment import EntailmentModel
-from sctg.models.catalog import ENTAILMENT_MODEL
+from sctg.english.realization.plain import describe
+from sctg.english.sources import source_of
 
 NUMBER = re.compile(r"(?<![\d.,])\d+")
 # The planting has its own idea of a name: a word that is capitalised in mid-sentence, and never in lower case.

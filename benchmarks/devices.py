@@ -12,18 +12,18 @@ from pathlib import Path
 import torch
 from random_models import EXAMPLES, save_random
 
+from sctg.api.generation_options import GenerationOptions, resolve_config
 from sctg.core.schema import load_schema
 from sctg.core.streams import RecordStream
-from sctg.generation.backend import Backend, Request
 from sctg.generation.corpus import CorpusReader
-from sctg.generation.loading import load_backend
-from sctg.generation.settings import Wishes, settle
 from sctg.generation.training import PromptSettings, train_generator
-from sctg.generation.transformers_backend import TransformersBackend
-from sctg.models.networks import load_network
-from sctg.models.settings import Schedule, Tuning
-from sctg.models.tokens import Codec
-from sctg.models.workspace import Workspace
+from sctg.runtime.backend import Backend, Request
+from sctg.runtime.backends.loading import load_backend
+from sctg.runtime.backends.transformers_generate import TransformersBackend
+from sctg.runtime.networks import load_network
+from sctg.runtime.tokens import Codec
+from sctg.runtime.training_config import Schedule, Tuning
+from sctg.runtime.workspace import Workspace
 
 SHAPE = {"hidden_size": 576, "intermediate_size": 1536, "num_attention_heads": 9, "num_key_value_heads": 3}
 SENTENCES, SENTENCE_TOKENS = 20, 30
@@ -47,7 +47,7 @@ def writing_speed(backend: Backend, documents: int, sentences: int = SENTENCES) 
 
 def report_writing(base: str, device: str) -> None:
     network, tokenizer = load_network(base, writes_text=True)
-    settings = settle(Wishes(layout="inline"), base, NEWS, can_rank=False)
+    settings = resolve_config(GenerationOptions(layout="inline"), base, NEWS, can_rank=False)
     paper = TransformersBackend(network.to(device), Codec(network, tokenizer, settings.context))
     ours = load_backend(base, settings, device)
     speeds = []

@@ -10,9 +10,10 @@ import tempfile
 import time
 from collections.abc import Callable
 from itertools import accumulate, product
+from typing import get_args
 
+from sctg.api.metrics import ModelFree
 from sctg.cli.main import command
-from sctg.cli.score_metrics import MODEL_FREE
 from sctg.core.records import Record
 from sctg.core.schema import load_schema
 
@@ -60,7 +61,7 @@ def report(line: str, make: Callable[[int], Record]) -> None:
 
 if __name__ == "__main__":
     report("segment --overwrite", article)
-    for metric in MODEL_FREE:
+    for metric in get_args(ModelFree):
         report(f"score --metric {metric}", catalogue if metric in ("order", "grounding") else article)
     for variant in ("rougeLsum", "rouge2"):
         report(f"score --metric rouge --rouge-variant {variant}", article)

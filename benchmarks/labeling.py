@@ -13,7 +13,7 @@ from sctg.core.schema import NO_ROLE
 from sctg.labeling.calibration import calibration_error
 from sctg.labeling.labeler import Labeler
 from sctg.labeling.records import label
-from sctg.models.catalog import require_folder
+from sctg.runtime.catalog import require_folder
 
 
 def main(data: Path, names: list[str]) -> None:

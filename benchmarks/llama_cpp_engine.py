@@ -11,8 +11,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from sctg.generation.engines.spans import Span
-from sctg.models.networks import Network
+from sctg.runtime.engines.spans import Span
+from sctg.runtime.networks import Network
 
 _LONGEST_BATCH = 8192
 _SILENCE = llama_cpp.llama_log_callback(lambda *_: None)

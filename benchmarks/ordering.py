@@ -10,11 +10,11 @@ from pathlib import Path
 from statistics import mean
 
 from sctg.core.records import Record
-from sctg.facts.methods import train_orderer
-from sctg.facts.orderer import Orderer
-from sctg.facts.ordering import order_facts
-from sctg.facts.records import read_lesson
-from sctg.facts.stepwise import ByEntity
+from sctg.ordering.examples import read_ordering_example
+from sctg.ordering.methods import train_orderer
+from sctg.ordering.orderer import Orderer
+from sctg.ordering.records import order_facts
+from sctg.ordering.stepwise import ByEntity
 from sctg.scoring.order import EDITS, EXACT, TAU, Measures, measure_order, order_scores
 
 METHODS = ("ranker", "tree", "knn", "majority")
@@ -28,7 +28,9 @@ def load(name: str) -> list[Record]:
 
 
 def train(records: Sequence[Record], method: str) -> Orderer:
-    return ByEntity() if method == "untrained" else train_orderer([read_lesson(one) for one in records], method)
+    return (
+        ByEntity() if method == "untrained" else train_orderer([read_ordering_example(one) for one in records], method)
+    )
 
 
 def measure(orderer: Orderer, records: Sequence[Record]) -> list[Measures]:

@@ -10,14 +10,14 @@ import torch
 from torch.nn.functional import cross_entropy
 
 from sctg.core.records import Record
-from sctg.generation.engines.spans import Span
 from sctg.generation.examples import CausalExample, ExampleMaker
-from sctg.generation.loading import make_engine
 from sctg.instructions.document import DEFAULT_CONTEXT, labelled_document
 from sctg.instructions.inline import Outline
-from sctg.models.catalog import require_folder
-from sctg.models.networks import load_network
-from sctg.models.tokens import Codec
+from sctg.runtime.backends.loading import make_engine
+from sctg.runtime.catalog import require_folder
+from sctg.runtime.engines.spans import Span
+from sctg.runtime.networks import load_network
+from sctg.runtime.tokens import Codec
 
 MODEL = require_folder("news-generator", "generator")
 EVERY = 20

@@ -9,10 +9,10 @@ import time
 
 from workload import plans, words_written
 
-from sctg.generation.loading import load_backend
-from sctg.generation.settings import Wishes, settle
+from sctg.api.generation_options import GenerationOptions, resolve_config
 from sctg.generation.writer import Writer
-from sctg.models.catalog import require_folder
+from sctg.runtime.backends.loading import load_backend
+from sctg.runtime.catalog import require_folder
 
 _BYTES_IN_RSS = 1 if sys.platform == "darwin" else 1024
 
@@ -40,7 +40,7 @@ def report_memory() -> None:
 
 def report_time() -> None:
     model = require_folder("news-generator", "generator")
-    settings = settle(Wishes(candidates=1), model, model.schema, can_rank=False)
+    settings = resolve_config(GenerationOptions(candidates=1), model, model.schema, can_rank=False)
     writer = Writer(load_backend(model, settings), settings)
     list(writer.generate(plans(1, roles=1)))  # Compiles the kernels.
     costs = []

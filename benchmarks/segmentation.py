@@ -15,8 +15,8 @@ from pathlib import Path
 from nltk.tokenize.punkt import PunktSentenceTokenizer
 
 from sctg.core.records import Record
-from sctg.segmentation.punkt import load_parameters
-from sctg.segmentation.units import split_sentences
+from sctg.english.punkt import load_parameters
+from sctg.english.splitting import split_sentences
 
 
 def read(path: Path) -> list[Record]:

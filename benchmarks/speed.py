@@ -10,18 +10,18 @@ from importlib.util import find_spec
 
 from workload import plans, words_written
 
-from sctg.generation.backend import Backend
-from sctg.generation.cached_backend import CachedBackend
-from sctg.generation.loading import load_backend
-from sctg.generation.settings import Wishes, settle
-from sctg.generation.transformers_backend import TransformersBackend
+from sctg.api.generation_options import GenerationOptions, resolve_config
 from sctg.generation.writer import Writer
-from sctg.models.catalog import require_folder
-from sctg.models.networks import load_network
-from sctg.models.tokens import Codec
+from sctg.runtime.backend import Backend
+from sctg.runtime.backends.cached import CachedBackend
+from sctg.runtime.backends.loading import load_backend
+from sctg.runtime.backends.transformers_generate import TransformersBackend
+from sctg.runtime.catalog import require_folder
+from sctg.runtime.networks import load_network
+from sctg.runtime.tokens import Codec
 
 MODEL = require_folder("news-generator", "generator")
-SETTINGS = settle(Wishes(candidates=1), MODEL, MODEL.schema, can_rank=False)
+SETTINGS = resolve_config(GenerationOptions(candidates=1), MODEL, MODEL.schema, can_rank=False)
 
 
 def papers_loop(_: int) -> Backend:

@@ -9,7 +9,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sctg.core.records import Record, Unit
 from sctg.core.schema import NO_ROLE
 from sctg.core.streams import RecordStream
-from sctg.scoring.overlap import words_of
+from sctg.core.words import words_of
 
 
 def on_subject(titles: list[str], documents: list[list[Unit]]) -> float:

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import click
 
-from sctg import __version__
 from sctg.cli import main as cli
+from sctg.cli.base import Command
+from sctg.core.version import __version__
 
 ROOT = Path(__file__).parent.parent
 EXIT_STATUS = {
@@ -42,9 +43,12 @@ def entry(term: str, text: str) -> Iterator[str]:
 
 
 def option_entries(context: click.Context) -> Iterator[str]:
-    for parameter in context.command.get_params(context):
-        if isinstance(parameter, click.Option) and (described := parameter.get_help_record(context)):
-            yield from entry(*described)
+    if isinstance(command := context.command, Command):
+        for title, rows in command.option_groups(context).items():
+            yield f".SS {escape(title)}"
+            yield from (line for row in rows for line in entry(*row))
+    else:
+        yield from (line for one in command.get_params(context) for line in entry(*one.get_help_record(context) or ()))
 
 
 def example(command: click.Command) -> Iterator[str]:

@@ -14,7 +14,7 @@ from sctg.core.records import Record
 from sctg.core.schema import NO_ROLE
 from sctg.core.streams import RecordStream
 from sctg.core.text import one_line
-from sctg.generation.quotes import balance_quotes
+from sctg.english.quotes import balance_quotes
 
 DEBRIS = re.compile(
     r"https?:|www\.|\.com\b|[@©|\[\]<>*_•=#]|click here|sign up|subscribe|newsletter|contributed to this"

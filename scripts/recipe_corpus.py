@@ -12,7 +12,7 @@ from sctg.core.jsonl import encode_record
 from sctg.core.records import Record
 from sctg.core.schema import load_schema
 from sctg.core.streams import RecordStream
-from sctg.grounding.ingredients import unlisted, unused
+from sctg.english.ingredients import unlisted, unused
 from sctg.labeling.rules import RuleLabeler
 
 WHOLE_SENTENCE = re.compile(r"[A-Z].*[.!]\)?")

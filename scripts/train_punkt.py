@@ -4,7 +4,7 @@ import gzip
 import json
 import sys
 
-from sctg.segmentation.punkt import SHIPPED_PARAMETERS, train_parameters
+from sctg.english.punkt import SHIPPED_PARAMETERS, train_parameters
 
 
 def main(paths: list[str]) -> None:

@@ -1,3 +1,34 @@
-"""Find, plan, write and measure the structure of a document."""
+"""Find, plan, write and measure the structure of a document. Each command is a function of the same name."""
 
-__version__ = "0.1.0"
+from sctg import moved
+from sctg.api.check import check
+from sctg.api.clean import clean
+from sctg.api.generate import generate
+from sctg.api.import_ import import_
+from sctg.api.job import read, write
+from sctg.api.label import label
+from sctg.api.make_instructions import make_instructions
+from sctg.api.models import models
+from sctg.api.order_facts import order_facts
+from sctg.api.plan import plan
+from sctg.api.render import render
+from sctg.api.score import score
+from sctg.api.segment import segment
+from sctg.api.split import split
+from sctg.api.train_generator import train_generator
+from sctg.api.train_labeler import train_labeler
+from sctg.api.train_orderer import train_orderer
+from sctg.api.train_planner import train_planner
+from sctg.core.errors import RecordError, SctgError, UsageError
+from sctg.core.records import Record, Unit
+from sctg.core.version import __version__
+
+# fmt: off
+__all__ = [
+    "Record", "RecordError", "SctgError", "Unit", "UsageError", "__version__", "check", "clean", "generate", "import_",
+    "label", "make_instructions", "models", "order_facts", "plan", "read", "render", "score", "segment", "split",
+    "train_generator", "train_labeler", "train_orderer", "train_planner", "write",
+]
+# fmt: on
+
+moved.install()

@@ -49,16 +49,20 @@ def no_subnormals():
 @pytest.fixture(scope="session")
 def write():
     """Return a function that writes with the shipped generator, which is loaded once, and with no ranker."""
-    from sctg.generation.loading import load_backend
-    from sctg.generation.settings import Wishes, settle
+    from sctg.api.generation_options import GenerationOptions, resolve_config
     from sctg.generation.writer import Writer
-    from sctg.models.catalog import require_folder
+    from sctg.runtime.backends.loading import load_backend
+    from sctg.runtime.catalog import require_folder
 
     model = require_folder("news-generator", "generator")
-    backend = load_backend(model, settle(Wishes(), model, model.schema, can_rank=False))
+    backend = load_backend(model, resolve_config(GenerationOptions(), model, model.schema, can_rank=False))
 
-    def generate(records, **wishes):
-        return list(Writer(backend, settle(Wishes(**wishes), model, model.schema, can_rank=False)).generate(records))
+    def generate(records, **options):
+        return list(
+            Writer(backend, resolve_config(GenerationOptions(**options), model, model.schema, can_rank=False)).generate(
+                records
+            )
+        )
 
     return generate
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sctg.core.schema import Decoding
-from sctg.generation.backend import Request
+from sctg.runtime.backend import Request
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"

@@ -15,11 +15,10 @@ import transformers
 from safetensors.torch import load_file, save_file
 from support import LABELLED, read
 
+from sctg.api.generation_options import GenerationOptions, resolve_config
 from sctg.core.errors import ModelError
 from sctg.generation.corpus import CorpusReader
 from sctg.generation.examples import ExampleMaker
-from sctg.generation.loading import load_backend
-from sctg.generation.settings import Wishes, settle
 from sctg.generation.task import GeneratorTask
 from sctg.generation.training import PromptSettings, train_generator
 from sctg.generation.writer import Writer
@@ -30,10 +29,11 @@ from sctg.labeling.corpus import read_labelled
 from sctg.labeling.labeler import Labeler
 from sctg.labeling.training import HeadSettings, train_labeler
 from sctg.labeling.zero_shot import ZeroShotLabeler
-from sctg.models.networks import load_network
-from sctg.models.settings import Schedule, Tuning
-from sctg.models.tokens import Codec
-from sctg.models.workspace import Workspace
+from sctg.runtime.backends.loading import load_backend
+from sctg.runtime.networks import load_network
+from sctg.runtime.tokens import Codec
+from sctg.runtime.training_config import Schedule, Tuning
+from sctg.runtime.workspace import Workspace
 
 UNITS = {"The mill shut.": "main_event", "Forty jobs went.": "consequence", "It opened in 1901.": "historical_event"}
 RECORD = {"title": "Mill shuts", "units": [{"text": text, "role": role} for text, role in UNITS.items()]}
@@ -115,7 +115,7 @@ def teach_labeler(source, news, folder, tuning):
 
 
 def write(model, news, precision="fp32"):
-    settings = settle(Wishes(mode="local", max_tokens=3), model, news, can_rank=False)
+    settings = resolve_config(GenerationOptions(mode="local", max_tokens=3), model, news, can_rank=False)
     (record,) = Writer(load_backend(model, settings, "cpu", precision=precision), settings).generate([RECORD])
     return [unit["text"] for unit in record["generated"]["units"]]
 
@@ -218,7 +218,7 @@ def test_the_encoder_alone_of_a_t5_is_a_labellers_base(base, news, tmp_path):
 
 def test_a_hub_model_with_only_a_pickle_is_refused_and_sent_nowhere(base, monkeypatch):
     config, asked = transformers.AutoConfig.from_pretrained(base("gpt2")), []
-    monkeypatch.setattr("sctg.models.networks.cache_first", lambda source, load: load(True))
+    monkeypatch.setattr("sctg.runtime.networks.cache_first", lambda source, load: load(True))
     monkeypatch.setattr(transformers.AutoConfig, "from_pretrained", lambda *_, **__: config)
     monkeypatch.setattr("transformers.modeling_utils.cached_file", lambda *_, **__: None)
     monkeypatch.setattr("transformers.modeling_utils.auto_conversion", lambda *given, **_: asked.append(given))

@@ -6,13 +6,13 @@ import transformers
 from support import GREEDY, answer, request
 
 from sctg.core.schema import Decoding
-from sctg.generation.cached_backend import CachedBackend
-from sctg.generation.encoder_decoder_backend import EncoderDecoderBackend
-from sctg.generation.engines.torch_engine import ARCHITECTURES, has_plain_attention
-from sctg.generation.sampling import draw_token
-from sctg.generation.transformers_backend import TransformersBackend
-from sctg.models.networks import load_network
-from sctg.models.tokens import Codec
+from sctg.runtime.backends.cached import CachedBackend
+from sctg.runtime.backends.encoder_decoder import EncoderDecoderBackend
+from sctg.runtime.backends.sampling import draw_token
+from sctg.runtime.backends.transformers_generate import TransformersBackend
+from sctg.runtime.engines.torch_engine import ARCHITECTURES, has_plain_attention
+from sctg.runtime.networks import load_network
+from sctg.runtime.tokens import Codec
 
 
 @pytest.fixture(scope="module")

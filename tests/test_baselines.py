@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from support import LABELLED, answer, fails, ok, read, request
 
-from sctg.generation.backend import Guidance
-from sctg.generation.cached_backend import CachedBackend
-from sctg.generation.transformers_backend import TransformersBackend
 from sctg.instructions.pairs import make_pairs
 from sctg.labeling.training import random_spans
-from sctg.models.networks import load_network
-from sctg.models.tokens import Codec
+from sctg.runtime.backend import Guidance
+from sctg.runtime.backends.cached import CachedBackend
+from sctg.runtime.backends.transformers_generate import TransformersBackend
+from sctg.runtime.networks import load_network
+from sctg.runtime.tokens import Codec
 
 
 @pytest.mark.parametrize("layout", ["paper", "inline"])

@@ -9,7 +9,7 @@ import pytest
 from mock_server import completion
 from support import ENVIRONMENT, ROOT, fails, jsonl, ok, read, run, shell, start, wait_until
 
-from sctg.cli.output import Output
+from sctg.core.output import Output
 
 # Ids repeat, and so do whole records: neither may confuse a resumed run.
 RECORDS = [{"id": number % 3, "title": "Ørley mill shuts", "plan": ["main_event"]} for number in range(7)]

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import fails, ok, read, run
 
-from sctg.grounding.check import check, find_faults
+from sctg.checking.check import check, find_faults
 
 
 def faults(source, draft):

@@ -8,21 +8,21 @@ import torch
 from random_models import save_random
 from support import LABELLED, answer, read, request
 
+from sctg.api.generation_options import GenerationOptions, resolve_config
 from sctg.core.errors import ModelError
 from sctg.core.schema import Decoding
 from sctg.generation.corpus import CorpusReader
-from sctg.generation.loading import load_backend
-from sctg.generation.settings import Wishes, settle
 from sctg.generation.training import PromptSettings, train_generator
 from sctg.generation.writer import Writer
 from sctg.labeling.corpus import read_labelled
 from sctg.labeling.labeler import Labeler
 from sctg.labeling.training import HeadSettings, train_labeler
-from sctg.models.batch_limit import BatchLimit
-from sctg.models.devices import choose_device, choose_precision
-from sctg.models.settings import Schedule, Tuning
-from sctg.models.team import Team
-from sctg.models.workspace import Workspace
+from sctg.runtime.backends.loading import load_backend
+from sctg.runtime.batch_limit import BatchLimit
+from sctg.runtime.devices import choose_device, choose_precision
+from sctg.runtime.distributed import ProcessGroup
+from sctg.runtime.training_config import Schedule, Tuning
+from sctg.runtime.workspace import Workspace
 
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 SMALL = {"hidden_size": 64, "intermediate_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2}
@@ -94,7 +94,7 @@ def test_a_generator_writes_what_it_learned_in_each_precision(bases, news, tmp_p
     # Most processors emulate bf16, which for T5's long prompts is too slow.
     precision = "fp32" if (device, architecture) == ("cpu", "t5") else "bf16"
     folder = teach(bases[architecture], tmp_path, news, device, precision, steps=60)
-    settings = settle(Wishes(temperature=0, max_tokens=16), folder, news, can_rank=False)
+    settings = resolve_config(GenerationOptions(temperature=0, max_tokens=16), folder, news, can_rank=False)
     for precision in ("auto", "fp32", "bf16", *(["int8"] if device == "cpu" else [])):
         writer = Writer(load_backend(folder, settings, device, precision=precision), settings)
         assert {done["generated"]["text"] for done in writer.generate([SHORT] * 2)} == {
@@ -123,7 +123,9 @@ def test_training_in_scarce_memory_makes_the_same_updates(bases, news, tmp_path,
 
 
 def test_an_encoder_decoder_writes_the_same_text_in_scarce_memory(bases, news, device, scarce_memory):
-    backend = load_backend(bases["t5"], settle(Wishes(), bases["t5"], news, can_rank=False), device, precision="fp32")
+    backend = load_backend(
+        bases["t5"], resolve_config(GenerationOptions(), bases["t5"], news, can_rank=False), device, precision="fp32"
+    )
     requests = {number: request(["mill"], Decoding(1.0, top_k=3), 4, seed=number) for number in range(8)}
     roomy = answer(backend, requests)
     refused = scarce_memory(20)
@@ -132,7 +134,7 @@ def test_an_encoder_decoder_writes_the_same_text_in_scarce_memory(bases, news, d
 
 
 def test_writing_in_scarce_memory_gives_the_same_text(bases, news, device, scarce_memory):
-    settings = settle(Wishes(layout="inline"), bases["llama"], news, can_rank=False)
+    settings = resolve_config(GenerationOptions(layout="inline"), bases["llama"], news, can_rank=False)
     requests = {number: request(["mill " * 20], Decoding(1.0, top_k=3), 2, seed=number) for number in range(8)}
 
     def write():
@@ -159,7 +161,7 @@ def test_cards_without_peer_to_peer_get_the_settings_that_accelerate_asks_for(mo
     monkeypatch.setattr("accelerate.utils.check_cuda_p2p_ib_support", lambda: supported)
     monkeypatch.setattr("accelerate.PartialState", lambda cpu: SimpleNamespace(process_index=0, num_processes=2))
     monkeypatch.setattr(os, "environ", {"WORLD_SIZE": "2"})
-    Team(torch.device("cuda"))
+    ProcessGroup(torch.device("cuda"))
     assert [os.environ.get(f"NCCL_{link}_DISABLE") for link in ("P2P", "IB")] == [None if supported else "1"] * 2
 
 
@@ -167,7 +169,7 @@ def test_cards_without_peer_to_peer_get_the_settings_that_accelerate_asks_for(mo
 def test_cuda_really_running_out_of_memory_is_survived(news, tmp_path):
     # A document's cache is 37 MB, so 64 of them do not fit a gigabyte.
     base = save_random(tmp_path, "llama", **{**SMALL, "hidden_size": 512, "num_hidden_layers": 8})
-    backend = load_backend(base, settle(Wishes(), base, news, can_rank=False), "cuda", 64, "fp32")
+    backend = load_backend(base, resolve_config(GenerationOptions(), base, news, can_rank=False), "cuda", 64, "fp32")
     torch.cuda.empty_cache()
     torch.cuda.set_per_process_memory_fraction(2**30 / torch.cuda.get_device_properties(0).total_memory)
     written = []

@@ -8,23 +8,23 @@ from hypothesis import strategies as st
 from mock_server import completion
 from support import ROOT, Scripted, fails, ok, read
 
+from sctg.api.generation_options import GenerationOptions, resolve_fact_config
+from sctg.checking.check import find_faults
 from sctg.core.errors import SctgError
 from sctg.core.schema import load_schema
 from sctg.core.streams import raise_errors
-from sctg.generation.grounded.author import GroundedAuthor
-from sctg.generation.grounded.draft import Manner
-from sctg.generation.grounded.plain import load_templates
+from sctg.english.realization.plain import load_templates
 from sctg.generation.scheduler import write_in_order
-from sctg.generation.settings import Wishes, settle_grounded
-from sctg.grounding.check import find_faults
+from sctg.writing.draft import WritingOptions
+from sctg.writing.writer import FactWriter
 
 EXAMPLES = ROOT / "examples"
-SETTINGS = settle_grounded(Wishes(), "scripted", load_schema("news"), chat=False)
+SETTINGS = resolve_fact_config(GenerationOptions(), "scripted", load_schema("news"), chat=False)
 LIE = ["It was sold to Tom Vey for £9."]
 
 
-def write(record, *answers, ground="facts", **manner):
-    author = GroundedAuthor(Scripted(*answers or [LIE]), SETTINGS, ground, Manner(**manner))
+def write(record, *answers, ground="facts", **options):
+    author = FactWriter(Scripted(*answers or [LIE]), SETTINGS, ground, WritingOptions(**options))
     (done,) = raise_errors(write_in_order([record], lambda _: author))
     assert find_faults(done) == ([], [])
     return done["generated"]

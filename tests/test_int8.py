@@ -11,12 +11,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import ROOT, ok
 
-from sctg.generation.engines.int8_engine import ARCHITECTURES, Int8Engine, has_int8_engine
-from sctg.generation.engines.spans import Span
-from sctg.generation.loading import make_engine
-from sctg.models.catalog import require_folder
-from sctg.models.int8.matrix import Int8Linear
-from sctg.models.networks import load_network
+from sctg.runtime.backends.loading import make_engine
+from sctg.runtime.catalog import require_folder
+from sctg.runtime.engines.int8_engine import ARCHITECTURES, Int8Engine, has_int8_engine
+from sctg.runtime.engines.spans import Span
+from sctg.runtime.int8.matrix import Int8Linear
+from sctg.runtime.networks import load_network
 
 IDS = [(7 * place * place + 3) % 101 for place in range(75)]
 

@@ -5,22 +5,22 @@ import pytest
 from click.testing import CliRunner
 from support import Scripted
 
+from sctg.api.generation_options import GenerationOptions, resolve_config, resolve_fact_config
 from sctg.cli.main import command
 from sctg.core.errors import RecordError
 from sctg.core.schema import load_schema
-from sctg.facts.ordering import order_facts
-from sctg.facts.stepwise import FixedOrder
-from sctg.generation.grounded.author import GroundedAuthor
 from sctg.generation.scheduler import write_in_order
-from sctg.generation.settings import Wishes, settle, settle_grounded
 from sctg.generation.writer import Writer
 from sctg.labeling.records import label, labeling_stage
 from sctg.labeling.rules import RuleLabeler
+from sctg.ordering.records import order_facts
+from sctg.ordering.stepwise import FixedOrder
 from sctg.planning.plans import TemplatePlanner, plan
 from sctg.scoring.overlap import Bleu
 from sctg.scoring.scores import Run, with_scores
 from sctg.scoring.systems import group_files
 from sctg.segmentation.units import segment
+from sctg.writing.writer import FactWriter
 
 NEWS, RECIPE = load_schema("news"), load_schema("recipe")
 RULES = RuleLabeler(RECIPE)
@@ -28,8 +28,8 @@ ARTICLE = {"title": "Mill shuts", "units": [{"text": "The mill shut."}]}
 SOUP = {"title": "Soup", "text": "Chop the leeks. Boil them.", "ingredients": ["2 leeks"]}
 
 
-def drafted(record, text="The mill shut.", **wishes):
-    settings = settle(Wishes(**{"candidates": 1, **wishes}), "scripted", NEWS, can_rank=True)
+def drafted(record, text="The mill shut.", **options):
+    settings = resolve_config(GenerationOptions(**{"candidates": 1, **options}), "scripted", NEWS, can_rank=True)
     writer = Writer(Scripted([text] * settings.candidates), settings)
     return next(writer.generate([{"title": "Mill shuts", **record}], ["main_event"]))
 
@@ -135,8 +135,8 @@ def test_runs_that_were_decoded_differently_are_not_seeds_of_one_system(wish):
 
 
 def test_a_grounded_draft_says_how_it_was_decoded():
-    settings = settle_grounded(Wishes(temperature=0.2, candidates=1), "scripted", NEWS, chat=False)
-    author = GroundedAuthor(Scripted(*[["The jug is made of clay."]] * 9), settings)
+    settings = resolve_fact_config(GenerationOptions(temperature=0.2, candidates=1), "scripted", NEWS, chat=False)
+    author = FactWriter(Scripted(*[["The jug is made of clay."]] * 9), settings)
     (done,) = write_in_order([{"title": "The jug", "facts": {"material": "clay"}}], lambda _: author)
     assert done["generated"]["decoding"].items() >= (asdict(settings.decoding) | {"candidates": 1}).items()
 

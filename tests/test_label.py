@@ -11,10 +11,10 @@ from sctg.core.schema import load_schema
 from sctg.labeling.asked import parse_role
 from sctg.labeling.calibration import calibration_error, fit_temperature
 from sctg.labeling.labeler import Labeler
-from sctg.labeling.loading import default_labeler
+from sctg.labeling.loading import ZERO_SHOT_LABELER, default_labeler
 from sctg.labeling.records import label
 from sctg.labeling.window_encoder import windows
-from sctg.models.catalog import ZERO_SHOT_LABELER, require_folder
+from sctg.runtime.catalog import require_folder
 
 
 @pytest.fixture(scope="module", params=["news-labeler", "news-ranker"])

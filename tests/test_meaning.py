@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from test_grounded import write
 
+from sctg.checking.check import find_faults
+from sctg.core.concordance import Concordance
 from sctg.core.jsonl import decode_record
-from sctg.grounding.articles import article_for
-from sctg.grounding.check import find_faults
-from sctg.grounding.concordance import Concordance
+from sctg.english.articles import article_for
 from sctg.rendering.view import generated_passage
 
 
@@ -19,8 +19,8 @@ def check(draft, **facts):
     return [one["text"] for one in unsupported], omitted
 
 
-def told(kind, value, *answers, **manner):
-    return write({"title": "Orley Hall", "facts": {kind: value}}, *answers, **manner)["text"]
+def told(kind, value, *answers, **options):
+    return write({"title": "Orley Hall", "facts": {kind: value}}, *answers, **options)["text"]
 
 
 @pytest.mark.parametrize(

@@ -10,12 +10,12 @@ import pytest
 from support import MUSEUM, fails, ok, read, run
 
 from sctg.core.errors import ConstraintError
-from sctg.facts.constraints import Constraints
-from sctg.facts.methods import load_orderer, save_orderer, train_orderer
-from sctg.facts.ordering import order_facts
-from sctg.facts.records import read_lesson
-from sctg.models.folder import read_folder
-from sctg.models.workspace import Workspace
+from sctg.ordering.constraints import Constraints
+from sctg.ordering.examples import read_ordering_example
+from sctg.ordering.methods import load_orderer, save_orderer, train_orderer
+from sctg.ordering.records import order_facts
+from sctg.runtime.folder import read_folder
+from sctg.runtime.workspace import Workspace
 
 METHODS = ("ranker", "tree", "knn", "majority", "fixed")
 TYPES = ["kind", "period", "date", "maker", "gallery", "neverSeen", "größe", "名前", ""]
@@ -44,7 +44,7 @@ def random_facts(chance):
 
 @pytest.fixture(scope="module")
 def orderers():
-    lessons = [read_lesson(record) for record in read(MUSEUM)[:90]]
+    lessons = [read_ordering_example(record) for record in read(MUSEUM)[:90]]
     return {None: None} | {method: train_orderer(lessons, method, ["kind", "date"]) for method in METHODS}
 
 

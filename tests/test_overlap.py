@@ -8,7 +8,7 @@ from nltk.metrics.distance import edit_distance
 from rouge_score.rouge_scorer import RougeScorer
 
 from sctg.core.words import words_of
-from sctg.generation.repetition import Said, stutters
+from sctg.english.repetition import Said, stutters
 from sctg.scoring.order import EDITS, TAU, compare
 from sctg.scoring.overlap import Repetition, Rouge
 

@@ -1,4 +1,3 @@
-import ast
 import shutil
 import sys
 import sysconfig
@@ -6,9 +5,6 @@ import sysconfig
 from support import ROOT, ok, run, shell
 
 from sctg.cli.main import EXAMPLE
-
-LAYERS = {"core": 0, "models": 1, "cli": 3}
-STAGE = 2
 
 
 def test_a_wheel_runs_the_pipeline_outside_the_checkout_and_carries_the_man_pages(tmp_path):
@@ -28,15 +24,3 @@ def test_a_wheel_runs_the_pipeline_outside_the_checkout_and_carries_the_man_page
     assert all(str(packages) in model["path"] for model in ok(commands / "sctg-models", cwd=tmp_path).records)
     installed = {page.name for page in environment.glob("share/man/man[15]/*")}
     assert installed == {page.name for page in (ROOT / "man").iterdir()}
-
-
-def test_imports_point_one_way():
-    upward = []
-    for path in (ROOT / "sctg").glob("*/*.py"):
-        for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("sctg."):
-                if LAYERS.get(node.module.split(".")[1], STAGE) > LAYERS.get(path.parent.name, STAGE):
-                    upward.append((path.name, node.module))
-            elif isinstance(node, ast.Import) and node.names[0].name == "click" and path.parent.name != "cli":
-                upward.append((path.name, "click"))
-    assert upward == []

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from support import CASES, RECIPES, fails, ok, read, run, shell
 
-from sctg.segmentation.units import split_sentences
+from sctg.english.splitting import split_sentences
 
 PLAN = ["main_event", "historical_event", "future_consequences"]
 

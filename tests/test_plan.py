@@ -6,10 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import INCIDENT_SCHEMA, LABELLED, Scripted, fails, ok, read
 
+from sctg.api.generation_options import GenerationOptions, resolve_config
+from sctg.core.plans import Example
 from sctg.core.schema import load_schema
-from sctg.generation.settings import Wishes, settle
 from sctg.generation.writer import Writer
-from sctg.planning.chain import ChainPlanner, Example
+from sctg.planning.chain import ChainPlanner
 from sctg.planning.plans import TemplatePlanner, load_planner, plan
 from sctg.scoring.plans import compare_plans
 
@@ -73,6 +74,8 @@ def test_any_planner_gives_a_plan_of_any_length_from_roles_that_it_knows(archive
 
 def test_a_title_alone_is_written_to_the_plan_that_sctg_plan_gives(news):
     planner = load_planner(news)
-    writer = Writer(Scripted(["It shut."]), settle(Wishes(), "scripted", news, can_rank=False), planner=planner)
+    writer = Writer(
+        Scripted(["It shut."]), resolve_config(GenerationOptions(), "scripted", news, can_rank=False), planner=planner
+    )
     (done,) = writer.generate(TITLES[:1])
     assert [unit["planned"] for unit in done["generated"]["units"]] == plan(TITLES[0], planner, news)["plan"]

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from support import INCIDENT_SCHEMA, RECIPES, fails, ok, read, shell
 
 from sctg.core.schema import load_schema
-from sctg.grounding.ingredients import unlisted, unused
+from sctg.english.ingredients import unlisted, unused
 from sctg.labeling.labeler import Labeler
 from sctg.labeling.rules import RuleLabeler
-from sctg.models.catalog import require_folder
+from sctg.runtime.catalog import require_folder
 from sctg.segmentation.units import segment
 
 RULES = RuleLabeler(load_schema("recipe"))

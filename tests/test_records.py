@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sctg.core.errors import RecordError
+from sctg.core.facts import listed_facts, read_fact
 from sctg.core.jsonl import decode_record, encode_record
 from sctg.core.records import Fields, units_of
-from sctg.facts.records import listed_facts, read_fact
 
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text(),

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import CASES, ok
 
-from sctg.segmentation.punkt import train_parameters
-from sctg.segmentation.units import split_sentences, split_text
+from sctg.english.punkt import train_parameters
+from sctg.english.splitting import split_sentences, split_text
 
 PIECES = [
     *"Aa1.!?…\"“”'()[]•:-。 \n\r\t\xa0\u2028\u2029\x1c",

@@ -11,17 +11,17 @@ import pytest
 from mock_server import THINKERS, THOUGHT, MockServer, completion, refusal, reply, thinker
 from support import ENVIRONMENT, Scripted, answer, fails, ok, read, request, run, wait_until
 
+from sctg.api.generation_options import GenerationOptions, resolve_config
 from sctg.core.errors import EndpointError, ModelError, RecordError
 from sctg.core.schema import Decoding
 from sctg.generation import asking
-from sctg.generation.extraction import Extractor
-from sctg.generation.server import client
-from sctg.generation.server.backend import ServerBackend
-from sctg.generation.server.endpoint import Endpoint
-from sctg.generation.settings import Wishes, settle
 from sctg.generation.writer import Writer
+from sctg.instructions.extraction import Extractor
 from sctg.labeling.asked import AskedLabeler
-from sctg.models.catalog import require_folder
+from sctg.runtime.catalog import require_folder
+from sctg.runtime.server import client
+from sctg.runtime.server.backend import ServerBackend
+from sctg.runtime.server.endpoint import Endpoint
 from sctg.scoring.rating import Rating
 from sctg.scoring.scores import score
 
@@ -39,7 +39,7 @@ def waits(monkeypatch):
 @pytest.fixture
 def ask(server, news, waits):
     def send(model="mock", count=1, prompt="The mill", **endpoint):
-        settings = settle(Wishes(), model, news, can_rank=True)
+        settings = resolve_config(GenerationOptions(), model, news, can_rank=True)
         backend = ServerBackend(Endpoint(server.url, "mock", **endpoint), settings)
         return answer(backend, {0: request([prompt], Decoding(0.7), count)})[0]
 
@@ -166,7 +166,7 @@ JOBS = {"write": (SENTENCE, SENTENCE), "label": ("Main Event", "main_event"), "r
 
 @pytest.fixture
 def do(server, news):
-    settings = settle(Wishes(), "mock", news, can_rank=False)
+    settings = resolve_config(GenerationOptions(), "mock", news, can_rank=False)
     served = ServerBackend(Endpoint(server.url, "mock"), settings)
 
     def work(job, backend=served):

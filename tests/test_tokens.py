@@ -1,8 +1,8 @@
 import pytest
 
 from sctg.instructions.document import tag
-from sctg.models.networks import load_network
-from sctg.models.tokens import Codec
+from sctg.runtime.networks import load_network
+from sctg.runtime.tokens import Codec
 
 
 def codec_of(folder, chat=False):

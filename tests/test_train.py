@@ -7,11 +7,10 @@ import torch
 from safetensors.torch import load_file
 from support import INCIDENT_SCHEMA, LABELLED, fails, ok, read, run, start
 
+from sctg.api.generation_options import GenerationOptions, resolve_config
 from sctg.core.errors import ModelError, TrainingError
 from sctg.generation.corpus import CorpusReader
 from sctg.generation.examples import ExampleMaker
-from sctg.generation.loading import load_backend
-from sctg.generation.settings import Wishes, settle
 from sctg.generation.task import GeneratorTask
 from sctg.generation.training import PromptSettings, train_generator
 from sctg.generation.writer import Writer
@@ -22,12 +21,13 @@ from sctg.labeling.corpus import read_labelled
 from sctg.labeling.labeler import Labeler
 from sctg.labeling.records import label
 from sctg.labeling.training import HeadSettings, train_labeler
-from sctg.models.catalog import find_folder
-from sctg.models.folder import read_folder
-from sctg.models.networks import load_network
-from sctg.models.settings import Schedule, Tuning
-from sctg.models.tokens import Codec
-from sctg.models.workspace import Workspace
+from sctg.runtime.backends.loading import load_backend
+from sctg.runtime.catalog import find_folder
+from sctg.runtime.folder import read_folder
+from sctg.runtime.networks import load_network
+from sctg.runtime.tokens import Codec
+from sctg.runtime.training_config import Schedule, Tuning
+from sctg.runtime.workspace import Workspace
 
 SHORT = {
     "title": "Mill shuts",
@@ -55,7 +55,7 @@ def train_on(records, schema, folder, base, method="lora", steps=2, rate=1e-2, r
 
 
 def write_with(folder, schema):
-    settings = settle(Wishes(temperature=0, max_tokens=12), folder, schema, can_rank=False)
+    settings = resolve_config(GenerationOptions(temperature=0, max_tokens=12), folder, schema, can_rank=False)
     return next(Writer(load_backend(folder, settings), settings).generate([SHORT]))["generated"]
 
 
@@ -68,7 +68,7 @@ def test_a_fully_trained_generator_writes_what_it_learned(tiny, news, tmp_path, 
     assert write_with(folder, news)["text"] == "The mill shut. Forty jobs went."
     assert {path.suffix for path in tmp_path.iterdir()} <= {".json", ".md", ".safetensors", ".jinja", ".txt"}
     with pytest.raises(ModelError, match="mode past, not full"):
-        settle(Wishes(mode="full"), folder, news, can_rank=False)
+        resolve_config(GenerationOptions(mode="full"), folder, news, can_rank=False)
 
 
 @pytest.mark.parametrize("base", ["llama", "gpt2", "t5"])
@@ -174,9 +174,9 @@ def test_two_processes_learn_what_one_learns(tiny, tmp_path):
     flags = ["train", "generator", LABELLED, "--base", tiny("llama"), "--validation", LABELLED, "--batch-size", "3"]
     flags += ["--epochs", "2", "--learning-rate", "1e-2", "--precision", "fp32", "--device", "cpu"]
     (alone,) = ok("sctg", *flags, "-o", tmp_path / "one").records
-    team = run("torchrun", "--standalone", "--nproc-per-node", "2", "-m", "sctg", *flags, "-o", tmp_path / "two")
-    assert team.status == 0, team.stderr
-    (together,) = team.records
+    processes = run("torchrun", "--standalone", "--nproc-per-node", "2", "-m", "sctg", *flags, "-o", tmp_path / "two")
+    assert processes.status == 0, processes.stderr
+    (together,) = processes.records
     for key in ("tokens", "loss", "validation_loss"):
         assert together[key] == pytest.approx(alone[key], abs=2e-4)
     one, two = (load_file(tmp_path / name / "adapter_model.safetensors") for name in ("one", "two"))

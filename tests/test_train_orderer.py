@@ -8,16 +8,16 @@ import pytest
 from scipy.stats import kendalltau, ttest_rel
 from support import MUSEUM, ROOT, fails, jsonl, ok, read, run
 
-from sctg.facts.methods import train_orderer
-from sctg.facts.ordering import order_facts
-from sctg.facts.records import read_lesson
-from sctg.facts.sheet import write_set
-from sctg.facts.stepwise import FixedOrder
+from sctg.api.cross_validation import cross_validate, deal_folds, validate
+from sctg.core.fact_sheet import write_set
+from sctg.ordering.examples import read_ordering_example
+from sctg.ordering.methods import train_orderer
+from sctg.ordering.records import order_facts
+from sctg.ordering.stepwise import FixedOrder
 from sctg.scoring.order import compare, kendall_tau
-from sctg.scoring.orderers import cross_validate, deal_folds, validate
 
 USUAL = "kind,portrays,purpose,period,date,material,maker,technique,inscription,findspot,condition,donor,gallery"
-LESSONS = [read_lesson(record) for record in read(MUSEUM)]
+LESSONS = [read_ordering_example(record) for record in read(MUSEUM)]
 
 
 def facts(*types):
@@ -25,7 +25,7 @@ def facts(*types):
 
 
 def taught(records, method="ranker"):
-    orderer = train_orderer([read_lesson(record) for record in records], method)
+    orderer = train_orderer([read_ordering_example(record) for record in records], method)
     return lambda record: [fact["type"] for fact in order_facts(record, orderer)["facts"]]
 
 
@@ -77,7 +77,7 @@ def test_a_finished_orderer_is_replaced_only_on_request(tmp_path):
 
 def test_rules_read_as_sentences():
     assert "kind comes first (240 of 240 examples)." in ok("sctg-train", "orderer", MUSEUM, "--rules").stdout
-    tree = train_orderer([read_lesson(one) for one in [facts(*"ab"), facts(*"bad")] * 2], "tree").rules()
+    tree = train_orderer([read_ordering_example(one) for one in [facts(*"ab"), facts(*"bad")] * 2], "tree").rules()
     assert tree[:4] == [
         "For fact 1:",
         "  if d remains:",

@@ -7,14 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import Scripted
 
+from sctg.api.generation_options import GenerationOptions, resolve_config
 from sctg.core.errors import ModelError, RecordError
 from sctg.core.schema import Decoding, load_schema
-from sctg.generation.extraction import Extractor
-from sctg.generation.quotes import balance_quotes
-from sctg.generation.settings import Wishes, settle
+from sctg.english.quotes import balance_quotes
+from sctg.english.splitting import split_sentences
 from sctg.generation.writer import Writer
-from sctg.models.catalog import require_folder
-from sctg.segmentation.units import split_sentences
+from sctg.instructions.extraction import Extractor
+from sctg.runtime.catalog import require_folder
 
 NEWS = load_schema("news")
 EXTRACTOR = Extractor(NEWS, "sentence", first_line_only=False)
@@ -30,12 +30,12 @@ class LikesLength:
         return [len(text) / 40 for text in candidates]
 
 
-def writer(backend, **wishes):
-    return Writer(backend, settle(Wishes(**wishes), "scripted", NEWS, can_rank=True), LikesLength())
+def writer(backend, **options):
+    return Writer(backend, resolve_config(GenerationOptions(**options), "scripted", NEWS, can_rank=True), LikesLength())
 
 
-def write(backend, record, plan=None, **wishes):
-    (done,) = writer(backend, **wishes).generate([{"title": "Mill shuts", **record}], plan)
+def write(backend, record, plan=None, **options):
+    (done,) = writer(backend, **options).generate([{"title": "Mill shuts", **record}], plan)
     return done["generated"]
 
 
@@ -158,15 +158,18 @@ def test_records_and_their_errors_leave_in_order():
 def test_decoding_defaults_come_from_the_schema():
     shipped = require_folder("news-generator", "generator")
     plain = replace(NEWS.decoding, opening_temperature=0, stop_penalty=0)
-    assert settle(Wishes(), shipped, NEWS, True).decoding == NEWS.decoding == shipped.schema.decoding
-    assert settle(Wishes(top_k=5), shipped, NEWS, True).decoding == replace(plain, top_k=5)
-    assert settle(Wishes(), "any", NEWS, True).decoding == plain
-    assert [settle(Wishes(candidates=count), shipped, NEWS, True).rounds for count in (None, 4)] == [3, 1]
+    assert resolve_config(GenerationOptions(), shipped, NEWS, True).decoding == NEWS.decoding == shipped.schema.decoding
+    assert resolve_config(GenerationOptions(top_k=5), shipped, NEWS, True).decoding == replace(plain, top_k=5)
+    assert resolve_config(GenerationOptions(), "any", NEWS, True).decoding == plain
+    assert [resolve_config(GenerationOptions(candidates=count), shipped, NEWS, True).rounds for count in (None, 4)] == [
+        3,
+        1,
+    ]
     beamed = replace(NEWS, decoding=Decoding(beams=2))
-    assert settle(Wishes(), "any", beamed, True).candidates == 2
-    assert settle(Wishes(temperature=0.5), "any", beamed, True).decoding.samples
-    assert settle(Wishes(temperature=0), "any", NEWS, True).candidates == 1
+    assert resolve_config(GenerationOptions(), "any", beamed, True).candidates == 2
+    assert resolve_config(GenerationOptions(temperature=0.5), "any", beamed, True).decoding.samples
+    assert resolve_config(GenerationOptions(temperature=0), "any", NEWS, True).candidates == 1
     with pytest.raises(ModelError, match="--beams 3"):
-        settle(Wishes(candidates=3), "any", beamed, True)
+        resolve_config(GenerationOptions(candidates=3), "any", beamed, True)
     with pytest.raises(ModelError, match="--ranker"):
-        settle(Wishes(candidates=3), "any", NEWS, False)
+        resolve_config(GenerationOptions(candidates=3), "any", NEWS, False)

@@ -1,53 +1,32 @@
 """sctg-clean"""
 
-import click
+from typing import Any
 
-from sctg.cli import options
-from sctg.cli.base import Job, say
+import sctg
+from sctg.cli import shared
+from sctg.cli.flags import declare
 
-FILTERS = ("characters", "length", "comments", "reports", "irrelevant", "duplicates")
-CLEAN_UPS = ("spaces", "source", "bylines", "emoji")
+FLAGS = {
+    "Options": {
+        "--off": "Switch this rule off. The flag can be repeated.",
+        "--min-words": "Drop a text with fewer words. The default is 100 for news, and 50 for a recipe.",
+        "--max-words": "Drop a text with more words. The default is 800 for news, and 300 for a recipe.",
+        "--schema": "Which rules to use. The default is the record's schema, or recipe if it has ingredients.",
+        "--stats": "Say on stderr how many records each rule dropped or changed.",
+    },
+    **shared.FILTER,
+}
+EXAMPLE = """echo '{"text": "ORLEY (AP) -  The mill  shut on Monday."}' | sctg-clean --off length"""
 
 
-@options.command(
-    "clean",
-    example="""echo '{"text": "ORLEY (AP) -  The mill  shut on Monday."}' | sctg-clean --off length""",
-)
-@click.option(
-    "--off", type=click.Choice([*FILTERS, *CLEAN_UPS]), multiple=True, help="Switch a rule off. Can be repeated."
-)
-@click.option(
-    "--min-words", type=click.IntRange(min=0), metavar="N", show_default="100, recipes 50", help="The fewest."
-)
-@click.option("--max-words", type=options.POSITIVE, metavar="N", show_default="800, recipes 300", help="The most.")
-@click.option(
-    "--schema",
-    "kind",
-    type=click.Choice(["news", "recipe"]),
-    show_default="the record's, else recipe if it has ingredients",
-    help="Whose rules to use.",
-)
-@click.option("--stats", is_flag=True, help="Say on stderr how many records each rule dropped or changed.")
-@options.filters_records
-def command(
-    job: Job, off: tuple[str, ...], min_words: int | None, max_words: int | None, kind: str | None, stats: bool
-) -> None:
-    """Drop and tidy records by the paper's rules.
+@declare(sctg.clean, FLAGS, EXAMPLE)
+def command(files: tuple[str, ...] = (), output: str = "-", **flags: Any) -> None:
+    """Tidy a corpus for training, and drop the records that are unfit for it.
 
-    News is dropped for the characters @, [ and +, its length, readers' comments, or more than two reports in one.
-    What stays loses extra spaces, its dateline and agency, its bylines, and emoji. A recipe is dropped for its
-    length, for irrelevant matter such as advertisements and reviews, or as a duplicate.
+    A news article is dropped if it has the characters @, [ or +, is too short or too long, holds readers' comments,
+    or joins more than two reports. One that stays loses its extra spaces, dateline, agency, bylines and emoji. A
+    recipe is dropped for its length, for irrelevant matter such as advertisements and reviews, or as a duplicate.
 
-    A dropped record is no error. --rejects keeps each, with its rule.
+    A dropped record is not an error. --rejects keeps each one, with the rule that dropped it.
     """
-    from sctg.corpora.cleaning import Cleaner
-
-    if min_words is not None and max_words is not None and min_words > max_words:
-        raise click.UsageError("--min-words is above --max-words")
-    cleaner = Cleaner(off, kind, min_words, max_words, job.fields)
-    job.write(job.records.map(cleaner.clean))
-    if stats:
-        for verb, rules in (("dropped", FILTERS), ("changed", CLEAN_UPS)):
-            for rule in rules:
-                say(f"{rule}: {'off' if rule in off else f'{verb} {cleaner.counts[rule]}'}")
-        say(f"kept {cleaner.counts['kept']}")
+    sctg.clean(sctg.read(*files), output=output, **flags)

@@ -5,24 +5,10 @@ from keyword import iskeyword
 
 import click
 
-from sctg.cli import options
+from sctg.cli.flags import SETTINGS, example_section, version
 
-COMMANDS = (
-    "import",
-    "clean",
-    "split",
-    "segment",
-    "label",
-    "plan",
-    "order-facts",
-    "make-instructions",
-    "train",
-    "generate",
-    "check",
-    "score",
-    "render",
-    "models",
-)
+COMMANDS = """import clean split segment label plan order-facts make-instructions train generate check score render
+models""".split()
 EXAMPLE = """echo '{"title": "Mill shuts", "text": "Orley mill shut on Monday. It opened in 1911."}' |
   sctg segment | sctg label | sctg generate --mode past | sctg render"""
 
@@ -39,8 +25,8 @@ class _Commands(click.Group):
         return found
 
 
-@click.group("sctg", cls=_Commands, epilog=options.example_section(EXAMPLE), context_settings=options.SETTINGS)
-@options.version
+@click.group("sctg", cls=_Commands, epilog=example_section(EXAMPLE), context_settings=SETTINGS)
+@version
 def command() -> None:
     """Find, plan, write and measure the structure of a document.
 

@@ -1,69 +1,31 @@
 """sctg-order-facts"""
 
-from itertools import pairwise
+from typing import Any
 
-import click
+import sctg
+from sctg.cli import shared
+from sctg.cli.flags import declare
 
-from sctg.cli import fact_options, options
-from sctg.cli.base import Job
-from sctg.core.errors import ConstraintError
-from sctg.models.catalog import require_folder
-
-
-def _one_type(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> str | None:
-    names = list(dict.fromkeys(name for value in values for name in fact_options.type_list(value)))
-    if len(names) > 1:
-        raise click.BadParameter(f"{' and '.join(names)} cannot all be {param.name}; order them with --before.")
-    return names[0] if names else None
-
-
-def _pairs(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> list[tuple[str, str]]:
-    chains = [fact_options.type_list(value) for value in values]
-    if any(len(chain) < 2 for chain in chains):
-        raise click.BadParameter("it takes two or more types, such as period,material.")
-    return [pair for chain in chains for pair in pairwise(chain)]
+FLAGS = {
+    "Options": {
+        "--model DIR": "Use this orderer, made by sctg-train orderer.",
+        "--order A,B,C": "Use this fixed order of types. Facts of any other type come after these.",
+        "--first TYPE": "Put the facts of this type first.",
+        "--last TYPE": "Put the facts of this type last.",
+        "--before A,B": "Put every fact of type A before every fact of type B. The flag can be repeated.",
+        "--explain": 'Add "order_reasons", which says why each fact stands where it does.',
+    },
+    **shared.FILTER,
+}
+EXAMPLE = """echo '{"facts": {"material": "clay", "kind": "jug", "period": "Late Orley"}}' |
+  sctg-order-facts --first kind --before period,material --explain"""
 
 
-@options.command(
-    "order-facts",
-    example="""echo '{"facts": {"material": "clay", "kind": "jug", "period": "Late Orley"}}' |
-  sctg-order-facts --first kind --before period,material --explain""",
-)
-@click.option("--model", metavar="DIR", help="An orderer from sctg-train orderer.")
-@fact_options.order("A fixed order of types. Any other type comes after these.")
-@click.option("--first", metavar="TYPE", multiple=True, callback=_one_type, help="Facts of this type open the set.")
-@click.option("--last", metavar="TYPE", multiple=True, callback=_one_type, help="Facts of this type close the set.")
-@click.option(
-    "--before", metavar="A,B", multiple=True, callback=_pairs, help="Every A comes before every B. Can be repeated."
-)
-@click.option("--explain", is_flag=True, help='Add "order_reasons": why each fact stands where it does.')
-@options.filters_records
-def command(
-    job: Job,
-    model: str | None,
-    order: list[str] | None,
-    first: str | None,
-    last: str | None,
-    before: list[tuple[str, str]],
-    explain: bool,
-) -> None:
+@declare(sctg.order_facts, FLAGS, EXAMPLE)
+def command(files: tuple[str, ...] = (), output: str = "-", **flags: Any) -> None:
     """Put each record's facts in the order in which they are best told.
 
-    With neither --model nor --order, each entity's facts stay together, and an entity is introduced
+    With neither --model nor --order, the facts about one thing stay together, and a thing is introduced
     before it is described. --first, --last and --before always hold.
     """
-    if model is not None and order is not None:
-        raise click.UsageError("give --model or --order, not both; --before can bind a model")
-
-    from sctg.facts.constraints import Constraints
-    from sctg.facts.methods import load_orderer
-    from sctg.facts.ordering import order_facts
-    from sctg.facts.stepwise import FixedOrder
-
-    try:
-        constraints = Constraints(first, last, before)
-    except ConstraintError as error:
-        raise click.UsageError(f"the constraints contradict each other: {error}") from None
-    fixed = FixedOrder(order) if order else None
-    orderer = fixed if model is None else load_orderer(require_folder(model, "orderer"))
-    job.write(job.records.map(lambda record: order_facts(record, orderer, constraints, explain)))
+    sctg.order_facts(sctg.read(*files), output=output, **flags)

@@ -39,3 +39,7 @@ class ConstraintError(SctgError):
 
 class EndpointError(SctgError):
     """A server cannot be used."""
+
+
+class UsageError(SctgError, ValueError, TypeError):
+    """An argument is wrong, or does not go with another."""

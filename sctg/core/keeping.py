@@ -3,7 +3,8 @@
 from functools import cache
 
 from sctg.core.errors import RecordError
-from sctg.core.records import Record
+from sctg.core.records import Record, generated_units_of
+from sctg.core.resuming import without
 from sctg.core.schema import DEFAULT_SCHEMA, NO_ROLE, Schema, built_in_names, load_schema, schema_name_of
 
 
@@ -50,3 +51,27 @@ def with_schema(record: Record, schema: Schema, implied: bool = False, relabel: 
     if schema_name_of(record) is None:
         schema.plan(sorted(_roles_held(record, labels=not relabel)))
     return {**record, "schema": schema.name}
+
+
+_OF_A_DRAFT = "accuracy divergence bleu rouge repetition ingredients grounding perplexity fluency coherence".split()
+
+
+def with_draft(record: Record, draft: Record, overwrite: bool) -> Record:
+    """A model's earlier draft goes, with its labels, checks and scores. It takes `overwrite` to lose people's work."""
+    if (earlier := record.get("generated")) is None:
+        return {**record, "generated": draft}
+    try:
+        units = generated_units_of(record)
+    except RecordError:
+        earlier, units = {}, []
+    if earlier.get("text") == draft["text"] and len(units) == len(draft["units"]):
+        pairs = zip(units, draft["units"], strict=True)
+        if all(old | new == old for old, new in pairs) and earlier.get("guide") == draft.get("guide"):
+            return {**record, "generated": earlier | draft | {"units": units}}
+    is_edited = str(earlier.get("text")).split() != [word for unit in units for word in unit["text"].split()]
+    ratings = record.get("ratings")
+    is_rated = isinstance(ratings, dict) and not ratings.keys().isdisjoint(_OF_A_DRAFT)
+    if not overwrite and (is_edited or is_rated or not earlier.get("model")):
+        raise would_lose('"generated" was written, edited or rated by hand, and that')
+    unrated = {"ratings": without(record["ratings"], *_OF_A_DRAFT)} if is_rated else {}
+    return without_scores(record, *_OF_A_DRAFT) | unrated | {"generated": draft}

@@ -18,13 +18,17 @@ _BLANK = re.compile(rb"(?:\xef\xbb\xbf)?\s*")
 
 @dataclass(frozen=True)
 class Line:
-    """`fault` says why the line cannot be used, if the reader already knows."""
+    """`fault` says why the line cannot be used, if the reader already knows.
+
+    A record that a program handed over has no `path` and no `content`, and is in `given`.
+    """
 
     path: str
     number: int
     content: bytes
     opens_file: bool
     fault: str = ""
+    given: object = None
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """Checked access to the keys of a record."""
 
 from dataclasses import dataclass
+from numbers import Number
 from typing import Any
 
 from sctg.core.errors import RecordError
@@ -8,14 +9,12 @@ from sctg.core.errors import RecordError
 Record = dict[str, Any]
 Unit = dict[str, Any]
 
-UNIT_KINDS = ("sentence", "paragraph")
-
 
 def describe_type(value: object) -> str:
     if value is None:
         return "null"
     names = {bool: "true or false", str: "a string", list: "a list", dict: "an object"}
-    return names.get(type(value), "a number")
+    return names.get(type(value), "a number" if isinstance(value, Number) else f"of type {type(value).__name__}")
 
 
 def wrong_type(key: str, value: object, wanted: str) -> RecordError:

@@ -84,6 +84,13 @@ class Schema:
     def role_ids(self) -> list[str]:
         return [role.id for role in self.roles]
 
+    def __str__(self) -> str:
+        return f"{self.name} ({', '.join(self.role_ids)})"
+
+    def matches(self, other: "Schema") -> bool:
+        """Whether a model for one suits the other. Their wording may differ."""
+        return (self.name, set(self.role_ids)) == (other.name, set(other.role_ids))
+
     def role(self, role_id: str) -> Role:
         for role in self.roles:
             if role.id == role_id:

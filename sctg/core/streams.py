@@ -1,15 +1,17 @@
 """Records from files or a pipe, and what becomes of the bad ones."""
 
+import json
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import cached_property
+from typing import Self, TypeVar
 
 from sctg.core.errors import Dropped, Held, RecordError, SctgError
 from sctg.core.jsonl import decode_record, encode_record
 from sctg.core.lines import STDIN, Line, Pause, read_lines
-from sctg.core.records import Record
+from sctg.core.records import Record, describe_type
 
 Result = TypeVar("Result")
 Reader = Callable[[str], Iterator[Line | Pause]]
@@ -26,9 +28,9 @@ class BadRecord:
     held: Record | None = None
 
     def __str__(self) -> str:
-        place = f"line {self.line.number}"
+        place = f"{'line' if self.line.path else 'record'} {self.line.number}"
         if self.record_id is not None:
-            shown = encode_record(self.record_id).decode().strip('"')
+            shown = encode_record(self.record_id if self.line.path else str(self.record_id)).decode().strip('"')
             place += f" (id {shown[:80]})"
         return f"{_file_prefix(self.line)}{place}: {self.reason}"
 
@@ -38,7 +40,9 @@ class BadRecord:
             "line": self.line.number,
             "id": self.record_id,
             "reason": self.reason,
-            "raw": self.line.content.decode("utf-8", "surrogateescape"),
+            "raw": self.line.content.decode("utf-8", "surrogateescape")
+            if self.line.path
+            else json.dumps(self.line.given, default=str),
             **({} if self.held is None else {"record": self.held}),
         }
 
@@ -55,12 +59,12 @@ WHOLE = Shard(1, 1)
 
 
 def _file_prefix(line: Line) -> str:
-    return "" if line.path == STDIN else f"{line.path}: "
+    return "" if line.path in (STDIN, "") else f"{line.path}: "
 
 
 def stop_at(bad: BadRecord) -> None:
     if not bad.dropped:
-        raise SctgError(str(bad))
+        raise RecordError(str(bad))
 
 
 class RecordStream:
@@ -77,13 +81,23 @@ class RecordStream:
         shard: Shard = WHOLE,
         reader: Reader = read_lines,
     ) -> None:
-        self._shard, self._seen = shard, 0
-        self._lines = (line for path in paths or [STDIN] for line in reader(path))
-        self._on_bad = on_bad
+        self.paths, self.on_bad, self.shard, self.reader = paths or [STDIN], on_bad, shard, reader
+        self._seen = 0
         self._next: tuple[Line, Record] | None = None
         self._unsettled: deque[tuple[Line, object]] = deque()
         self._held: BadRecord | SctgError | None = None
         self._settling = False
+
+    @classmethod
+    def of(cls, records: Iterable[object]) -> Self:
+        stream = cls()
+        stream.paths = []
+        stream._lines = (Line("", number, b"", False, given=one) for number, one in enumerate(records, 1))
+        return stream
+
+    @cached_property
+    def _lines(self) -> Iterator[Line | Pause]:
+        return (line for path in self.paths for line in self.reader(path))
 
     def __iter__(self) -> Iterator[Record]:
         return self
@@ -121,7 +135,7 @@ class RecordStream:
             line, record_id = self._unsettled.popleft()
             if isinstance(outcome, RecordError):
                 held = outcome.record if isinstance(outcome, Held) else None
-                self._on_bad(BadRecord(line, record_id, str(outcome), isinstance(outcome, Dropped), held))
+                self.on_bad(BadRecord(line, record_id, str(outcome), isinstance(outcome, Dropped), held))
             else:
                 yield outcome
 
@@ -137,8 +151,12 @@ class RecordStream:
                 held, self._held = self._held, None
                 if isinstance(held, SctgError):
                     raise held
-                self._on_bad(held)
-            line = next(self._lines, None)
+                self.on_bad(held)
+            try:
+                line = next(self._lines, None)
+            except SctgError as error:  # An earlier stage has failed, and what came before that is still done.
+                self._held = error
+                continue
             if line is None:
                 return
             if isinstance(line, Line):
@@ -154,10 +172,14 @@ class RecordStream:
             self._held = SctgError(
                 f"{_file_prefix(line)}this is a JSON array, not JSON Lines; convert it with: jq -c '.[]' FILE"
             )
-        elif (self._seen - self._shard.number) % self._shard.count:
+        elif (self._seen - self.shard.number) % self.shard.count:
             return
         elif line.fault:
             self._held = BadRecord(line, None, line.fault)
+        elif isinstance(line.given, Mapping):
+            self._next = (line, dict(line.given))
+        elif not line.path:
+            self._held = BadRecord(line, None, f"not a dictionary but {describe_type(line.given)}")
         else:
             try:
                 self._next = (line, decode_record(line.content))

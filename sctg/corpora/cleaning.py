@@ -8,8 +8,8 @@ import regex
 
 from sctg.core.errors import Dropped, RecordError
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record, string_at
-from sctg.corpora.credits import count_datelines, title_without_source, without_bylines, without_source
 from sctg.corpora.duplicates import plain_words
+from sctg.english.credits import count_datelines, title_without_source, without_bylines, without_source
 
 _WORDS = {"news": (100, 800), "recipe": (50, 300)}
 _MOST_REPORTS = 2

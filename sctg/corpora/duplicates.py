@@ -4,9 +4,9 @@ import re
 import zlib
 
 from sctg.core.errors import RecordError
+from sctg.core.facts import listed_facts, read_fact
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record, units_of
 from sctg.core.text import one_line
-from sctg.facts.records import listed_facts, read_fact
 
 _PHRASE_WORDS = 8
 

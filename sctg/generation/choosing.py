@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from sctg.generation.repetition import Said, stutters
-from sctg.grounding.ingredients import unlisted
-from sctg.segmentation.units import split_sentences
+from sctg.english.ingredients import unlisted
+from sctg.english.repetition import Said, stutters
+from sctg.english.splitting import split_sentences
 
 
 class RoleFit(Protocol):

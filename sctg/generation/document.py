@@ -6,16 +6,16 @@ from functools import partial
 from itertools import groupby
 
 from sctg.core.errors import RecordError
+from sctg.core.generation_config import GenerationConfig, decoding_entry
 from sctg.core.records import Record, Unit
 from sctg.core.schema import Decoding
 from sctg.core.seeds import derive_seed
-from sctg.generation.backend import Backend, Guidance, Request
 from sctg.generation.choosing import Chooser, Guide, Ranker
-from sctg.generation.extraction import Extractor
-from sctg.generation.settings import Settings, decoding_entry
 from sctg.instructions.document import Brief
+from sctg.instructions.extraction import Extractor
 from sctg.instructions.inline import Outline, Window
 from sctg.instructions.paper import fit_prompt, paper_prompt
+from sctg.runtime.backend import Backend, Guidance, Request
 
 _GOOD_FIT = 0.5
 # Where no candidate was sound, each draw is looser: the same settings would mostly fail in the same way.
@@ -35,7 +35,7 @@ class DocumentWriter:
         self,
         brief: Brief,
         record_id: object,
-        settings: Settings,
+        settings: GenerationConfig,
         backend: Backend,
         extractor: Extractor,
         ranker: Ranker | None,
@@ -98,7 +98,9 @@ class DocumentWriter:
         return fit_prompt(prompt, self._backend.count, self._room)
 
 
-def generated_entry(units: list[Unit], paragraphs: list[object], settings: Settings, ranker: Ranker | None) -> Record:
+def generated_entry(
+    units: list[Unit], paragraphs: list[object], settings: GenerationConfig, ranker: Ranker | None
+) -> Record:
     """Return the value of `generated`. Sentences keep the paragraph breaks of the units that gave the plan."""
     keys = paragraphs if settings.unit == "sentence" else range(len(units))
     groups = groupby(zip(keys, units, strict=True), key=lambda pair: pair[0])

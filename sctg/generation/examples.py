@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from sctg.instructions.inline import Outline, Window, unit_line
 from sctg.instructions.paper import fit_prompt
-from sctg.models.tokens import Codec
+from sctg.runtime.tokens import Codec
 
 IGNORED = -100
 

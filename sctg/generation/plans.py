@@ -2,14 +2,10 @@
 
 from collections.abc import Sequence
 
-from sctg.core.errors import RecordError
-from sctg.core.keeping import without_scores, would_lose
-from sctg.core.records import Fields, Record, generated_units_of, roles_of, strings_at, units_of
+from sctg.core.records import Fields, Record, roles_of, strings_at, units_of
 from sctg.core.resuming import Stage, without
 from sctg.core.schema import NO_ROLE
-from sctg.grounding.statements import statements_of
-
-_OF_A_DRAFT = "accuracy divergence bleu rouge repetition ingredients grounding perplexity fluency coherence".split()
+from sctg.english.statements import statements_of
 
 
 def has_facts(record: Record) -> bool:
@@ -29,27 +25,6 @@ def plan_of(record: Record, given: Sequence[str] | None = None) -> list[tuple[st
     else:
         return None
     return [(role, paragraph) for role, paragraph in planned if role != NO_ROLE]
-
-
-def with_draft(record: Record, draft: Record, overwrite: bool) -> Record:
-    """A model's earlier draft goes, with its labels, checks and scores. It takes `overwrite` to lose people's work."""
-    if (earlier := record.get("generated")) is None:
-        return {**record, "generated": draft}
-    try:
-        units = generated_units_of(record)
-    except RecordError:
-        earlier, units = {}, []
-    if earlier.get("text") == draft["text"] and len(units) == len(draft["units"]):
-        pairs = zip(units, draft["units"], strict=True)
-        if all(old | new == old for old, new in pairs) and earlier.get("guide") == draft.get("guide"):
-            return {**record, "generated": earlier | draft | {"units": units}}
-    is_edited = str(earlier.get("text")).split() != [word for unit in units for word in unit["text"].split()]
-    ratings = record.get("ratings")
-    is_rated = isinstance(ratings, dict) and not ratings.keys().isdisjoint(_OF_A_DRAFT)
-    if not overwrite and (is_edited or is_rated or not earlier.get("model")):
-        raise would_lose('"generated" was written, edited or rated by hand, and that')
-    unrated = {"ratings": without(record["ratings"], *_OF_A_DRAFT)} if is_rated else {}
-    return without_scores(record, *_OF_A_DRAFT) | unrated | {"generated": draft}
 
 
 def _steady_part(unit: object) -> object:

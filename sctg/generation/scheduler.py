@@ -1,15 +1,12 @@
 """Write many records at once, and give them back in the order in which they came."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Protocol
 
 from sctg.core.errors import RecordError
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record
 from sctg.core.streams import at_hand
-from sctg.generation.backend import Backend, Request
-
-# Yields requests and is sent their continuations, so that many documents can share one back end.
-Run = Generator[Request, list[str], Record]
+from sctg.runtime.backend import Backend, Run
 
 # Finished records wait behind a long one. This many batches of them bound the memory.
 _BATCHES_AHEAD = 4

@@ -8,10 +8,10 @@ from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
 from sctg.generation.examples import IGNORED, CausalExample, GeneratorExample
-from sctg.models.batch_limit import BatchLimit
-from sctg.models.devices import mixed_precision
-from sctg.models.networks import Network
-from sctg.models.team import Team
+from sctg.runtime.batch_limit import BatchLimit
+from sctg.runtime.devices import mixed_precision
+from sctg.runtime.distributed import ProcessGroup
+from sctg.runtime.networks import Network
 
 # Padded tokens in one forward pass. A processor gains nothing from a bigger pass, and pays for the padding.
 _PASS_TOKENS = {"cpu": 512, "mps": 2048, "cuda": 8192}
@@ -21,7 +21,7 @@ class GeneratorTask:
     buckets = True
 
     def __init__(self, network: Network, device: torch.device, precision: str = "fp32") -> None:
-        self.team, self.limit, self._precision = Team(device), BatchLimit(), precision
+        self.processes, self.limit, self._precision = ProcessGroup(device), BatchLimit(), precision
         self.network = network.to(device)
         self._device = device
         bare = network.get_base_model() if hasattr(network, "get_base_model") else network

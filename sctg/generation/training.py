@@ -9,21 +9,21 @@ from sctg.core.errors import RecordError, TrainingError
 from sctg.core.schema import Schema
 from sctg.core.seeds import fingerprint
 from sctg.generation.corpus import Document, Pair
-from sctg.generation.engines.torch_engine import has_plain_attention
 from sctg.generation.examples import ExampleMaker, GeneratorExample
 from sctg.generation.task import GeneratorTask
 from sctg.instructions.document import ALL_MODES, DEFAULT_CONTEXT, MODES
 from sctg.instructions.inline import Outline
 from sctg.instructions.pairs import read_inline_pair
 from sctg.instructions.paper import has_definition, paper_prompt
-from sctg.models.devices import choose_device, choose_precision
-from sctg.models.folder import ModelFolder
-from sctg.models.isolation import seeded
-from sctg.models.networks import load_for_training, save_network
-from sctg.models.settings import Schedule, Tuning
-from sctg.models.tokens import Codec
-from sctg.models.training import Report, finish, train
-from sctg.models.workspace import Workspace
+from sctg.runtime.devices import choose_device, choose_precision
+from sctg.runtime.engines.torch_engine import has_plain_attention
+from sctg.runtime.folder import ModelFolder
+from sctg.runtime.isolation import seeded
+from sctg.runtime.networks import load_for_training, save_network
+from sctg.runtime.tokens import Codec
+from sctg.runtime.trainer import Report, finish, train
+from sctg.runtime.training_config import Schedule, Tuning
+from sctg.runtime.workspace import Workspace
 
 Items = Sequence[Pair | Document]
 
@@ -96,7 +96,7 @@ def train_generator(
             },
         ).write()
 
-    return finish(task.team, workspace, write)
+    return finish(task.processes, workspace, write)
 
 
 def _examples(

@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from sctg.core.errors import RecordError
-from sctg.core.keeping import with_schema
+from sctg.core.generation_config import GenerationConfig
+from sctg.core.keeping import with_draft, with_schema
+from sctg.core.plans import Planner, draw_plan
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record
 from sctg.core.schema import DEFAULT_SCHEMA
 from sctg.core.streams import raise_errors
-from sctg.generation.backend import Backend
 from sctg.generation.choosing import Guide, Ranker
 from sctg.generation.document import DocumentWriter, generated_entry
-from sctg.generation.extraction import Extractor
-from sctg.generation.plans import has_facts, plan_of, with_draft
-from sctg.generation.scheduler import Run, write_in_order
-from sctg.generation.settings import Settings
+from sctg.generation.plans import has_facts, plan_of
+from sctg.generation.scheduler import write_in_order
 from sctg.instructions.document import make_brief
-from sctg.planning.plans import Planner, draw_plan
+from sctg.instructions.extraction import Extractor
+from sctg.runtime.backend import Backend, Run
 
 
 class Writer:
@@ -24,7 +24,7 @@ class Writer:
     def __init__(
         self,
         backend: Backend,
-        settings: Settings,
+        settings: GenerationConfig,
         ranker: Ranker | None = None,
         guide: Guide | None = None,
         planner: Planner | None = None,
@@ -47,7 +47,7 @@ class Writer:
 
     def write(self, record: Record, plan: Sequence[str] | None, fields: Fields) -> Run:
         if has_facts(record):
-            raise RecordError('it has "facts", which a Writer would not keep to; use a GroundedAuthor')
+            raise RecordError('it has "facts", which a Writer would not keep to; use a FactWriter')
         settings, planned = self._settings, plan_of(record, plan)
         if planned is None:
             if self._planner is None:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from sctg.core.schema import NO_ROLE, Schema
-from sctg.generation.asking import Ask
 from sctg.instructions.document import as_text
+from sctg.runtime.asking import Ask
 
 _NEIGHBOUR_CHARACTERS = 300
 

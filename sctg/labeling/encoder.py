@@ -6,8 +6,8 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from sctg.labeling.cues import cues_of
-from sctg.models.devices import mixed_precision
-from sctg.models.networks import Network, Tokenizer
+from sctg.runtime.devices import mixed_precision
+from sctg.runtime.networks import Network, Tokenizer
 
 POOLS = 3
 _MAX_TOKENS = 128

@@ -11,10 +11,10 @@ from sctg.core.text import one_line
 from sctg.labeling.encoder import SentenceEncoder
 from sctg.labeling.head import RoleHead
 from sctg.labeling.window_encoder import WindowEncoder
-from sctg.models.batch_limit import BatchLimit
-from sctg.models.devices import choose_device, choose_precision, set_precision
-from sctg.models.folder import ModelFolder
-from sctg.models.networks import Network, Tokenizer, load_network, loading
+from sctg.runtime.batch_limit import BatchLimit
+from sctg.runtime.devices import choose_device, choose_precision, set_precision
+from sctg.runtime.folder import ModelFolder
+from sctg.runtime.networks import Network, Tokenizer, load_network, loading
 
 HEAD_FILE = "head.safetensors"
 _RANKING_CONTEXT = 32

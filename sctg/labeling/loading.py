@@ -5,8 +5,9 @@ from pathlib import Path
 from sctg.core.schema import Schema
 from sctg.labeling.records import RoleModel
 from sctg.labeling.rules import RULES, RuleLabeler
-from sctg.models.catalog import ZERO_SHOT_LABELER, default_folder, find_folder, require_folder
-from sctg.models.folder import ModelFolder
+from sctg.runtime.cache import cached_by_model
+from sctg.runtime.catalog import default_folder, find_folder, require_folder
+from sctg.runtime.folder import ModelFolder
 
 
 def find_labeler(name: str) -> ModelFolder | str:
@@ -21,6 +22,7 @@ def default_labeler(schema: Schema) -> ModelFolder | str:
     return RULES if schema.has_verbs else default_folder("labeler", schema) or ZERO_SHOT_LABELER
 
 
+@cached_by_model
 def load_labeler(
     model: ModelFolder | str, schema: Schema | None, device: str = "auto", batch_size: int = 32, precision: str = "auto"
 ) -> RoleModel:
@@ -37,3 +39,6 @@ def load_labeler(
     from sctg.labeling.zero_shot import ZeroShotLabeler
 
     return ZeroShotLabeler(model, schema, device, batch_size, precision)
+
+
+ZERO_SHOT_LABELER = "google/flan-t5-base"

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from sctg.core.errors import ModelError
 from sctg.core.schema import NO_ROLE, Schema
-from sctg.labeling.verbs import VerbFinder, tokens_of
+from sctg.english.verbs import VerbFinder, tokens_of
 
 RULES = "rules"
 _GAP = "..."

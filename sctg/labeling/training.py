@@ -8,24 +8,24 @@ from pathlib import Path
 import torch
 from sklearn.metrics import f1_score
 from torch.nn.functional import cross_entropy, nll_loss
-from tqdm import tqdm
 
 from sctg.core.errors import TrainingError
+from sctg.core.messages import progress
 from sctg.core.schema import NO_ROLE, Schema
 from sctg.core.seeds import fingerprint
 from sctg.labeling.calibration import fit_temperature
 from sctg.labeling.corpus import LabelledDocument
 from sctg.labeling.cues import common_cues
 from sctg.labeling.labeler import HEAD_FILE, LabelerNetwork, Shape
-from sctg.models.batch_limit import BatchLimit
-from sctg.models.devices import choose_device, choose_precision
-from sctg.models.folder import ModelFolder
-from sctg.models.isolation import seeded
-from sctg.models.networks import load_for_training, loading, save_halved, save_network
-from sctg.models.settings import Schedule, Tuning
-from sctg.models.team import Team
-from sctg.models.training import Report, finish, train
-from sctg.models.workspace import Workspace
+from sctg.runtime.batch_limit import BatchLimit
+from sctg.runtime.devices import choose_device, choose_precision
+from sctg.runtime.distributed import ProcessGroup
+from sctg.runtime.folder import ModelFolder
+from sctg.runtime.isolation import seeded
+from sctg.runtime.networks import load_for_training, loading, save_halved, save_network
+from sctg.runtime.trainer import Report, finish, train
+from sctg.runtime.training_config import Schedule, Tuning
+from sctg.runtime.workspace import Workspace
 
 _IGNORED = -100
 _SMOOTHING = 0.1
@@ -63,7 +63,7 @@ class _Task:
     buckets = False  # The encoder sorts sentences by length itself.
 
     def __init__(self, network: LabelerNetwork, device: torch.device) -> None:
-        self.team, self.limit = Team(device), BatchLimit(_ENCODED_TOGETHER)
+        self.processes, self.limit = ProcessGroup(device), BatchLimit(_ENCODED_TOGETHER)
         self.network, self._device = network.to(device), device
         self.temperature = 1.0  # As fitted at the last validation.
 
@@ -162,7 +162,7 @@ def train_labeler(
             },
         ).write()
 
-    return finish(task.team, workspace, write)
+    return finish(task.processes, workspace, write)
 
 
 def random_spans(text: str, draw: random.Random) -> Iterator[str]:
@@ -204,7 +204,7 @@ def _standardise(network: LabelerNetwork, examples: list[_Example], held_out: li
         sample = examples[:: max(1, len(examples) // _ENCODED_TOGETHER)]
         network.head.standardise_on(torch.cat(network.vectors([example.texts for example in sample])))
         return
-    for part in tqdm(_parts(examples + held_out), desc="encoding", unit="batch", disable=None, leave=False):
+    for part in progress(_parts(examples + held_out), desc="encoding", unit="batch", leave=False):
         for example, vectors in zip(part, network.vectors([example.texts for example in part]), strict=True):
             example.vectors = vectors.cpu()
     network.head.standardise_on(torch.cat([example.vectors for example in examples if example.vectors is not None]))

@@ -7,7 +7,7 @@ from typing import Self
 import torch
 
 from sctg.labeling.encoder import SentenceEncoder, pool
-from sctg.models.networks import Network, Tokenizer
+from sctg.runtime.networks import Network, Tokenizer
 
 # The title and the first unit are in every window, since a role says how a sentence bears on those.
 _ALWAYS_IN_VIEW = 2

@@ -8,9 +8,9 @@ import torch
 from sctg.core.errors import ModelError
 from sctg.core.schema import Schema
 from sctg.instructions.document import as_text
-from sctg.models.devices import choose_device, choose_precision, set_precision
-from sctg.models.networks import load_network
-from sctg.models.tokens import Codec
+from sctg.runtime.devices import choose_device, choose_precision, set_precision
+from sctg.runtime.networks import load_network
+from sctg.runtime.tokens import Codec
 
 _CONTEXT = 2048
 _UNIT_TOKENS = 128

@@ -7,22 +7,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Self
 
 from sctg.core.errors import ModelError, TrainingError
+from sctg.core.plans import Example
 from sctg.core.positions import position_bin
 from sctg.core.records import Record, roles_of, strings_at, units_of
 from sctg.core.schema import Schema
-from sctg.models.folder import ModelFolder, read_folder
-from sctg.models.workspace import Workspace
+from sctg.runtime.folder import ModelFolder, read_folder
+from sctg.runtime.workspace import Workspace
 
 PLANNER_FILE = "planner.json"
 _BINS = 10
 _LONGEST_RUN = 8
 # What an example weighs for each step that it lies from the place, the run or the number of ingredients in hand.
 _BY_PLACE, _BY_RUN, _BY_INGREDIENTS = 0.03, 0.05, 0.5
-
-
-class Example(NamedTuple):
-    roles: list[str]
-    ingredients: int
 
 
 class _Step(NamedTuple):

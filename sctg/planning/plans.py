@@ -2,23 +2,17 @@
 
 import random
 from dataclasses import dataclass
-from typing import Protocol
 
 from sctg.core.errors import SchemaError
 from sctg.core.keeping import with_schema, would_lose
-from sctg.core.records import DEFAULT_FIELDS, Fields, Record, strings_at
+from sctg.core.plans import Planner, draw_plan
+from sctg.core.records import DEFAULT_FIELDS, Fields, Record
 from sctg.core.resuming import without
 from sctg.core.schema import Schema
-from sctg.core.seeds import derive_seed
-from sctg.core.text import one_line
-from sctg.models.catalog import default_folder, require_folder
 from sctg.planning.chain import ChainPlanner
+from sctg.runtime.catalog import default_folder, require_folder
 
 LONGEST_PLAN = 1000
-
-
-class Planner(Protocol):
-    def draw(self, chance: random.Random, length: int | None = None, ingredients: int = 0) -> list[str]: ...
 
 
 @dataclass(frozen=True)
@@ -51,14 +45,6 @@ def load_planner(schema: Schema, model: str | None = None) -> Planner:
         return TemplatePlanner(schema.templates[0].plan if schema.templates else tuple(schema.role_ids))
     folder.require("planner", schema)
     return ChainPlanner.load(folder)
-
-
-def draw_plan(
-    record: Record, planner: Planner, seed: int = 0, length: int | None = None, fields: Fields = DEFAULT_FIELDS
-) -> list[str]:
-    ingredients = [one_line(ingredient) for ingredient in strings_at(record, "ingredients")]
-    chance = random.Random(derive_seed("plan", seed, record.get("id"), one_line(fields.title(record)), ingredients))
-    return planner.draw(chance, length, len(ingredients))
 
 
 def plan(

@@ -34,6 +34,12 @@ def folds_table(lines: Sequence[Record]) -> str:
     return "\n".join([*table, "", *notes]) + "\n"
 
 
+def orderer_report(summary: Record, scores: Sequence[Record]) -> str:
+    figures = ", ".join(f"{key.replace('_', ' ')}: {value}" for key, value in summary.items() if key != "rules")
+    parts = [f"{figures}\n", "".join(f"{rule}\n" for rule in summary.get("rules", ())), scores and folds_table(scores)]
+    return "\n".join(str(part) for part in parts if part)
+
+
 def save_folds_figure(lines: Sequence[Record], path: str) -> None:
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator, PercentFormatter

@@ -5,13 +5,14 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from sctg.core.fact_sheet import fact_line
+from sctg.core.facts import REASONS, listed_facts, read_fact
+from sctg.core.faults import stored_faults
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record, Unit, generated_units_of, strings_at, units_of
 from sctg.core.schema import NO_ROLE, Schema
 from sctg.core.text import one_line
-from sctg.facts.records import REASONS, listed_facts, read_fact
-from sctg.facts.sheet import fact_line
-from sctg.grounding.check import draft_units, stored_faults
-from sctg.grounding.statements import statements_of
+from sctg.english.sources import draft_units
+from sctg.english.statements import statements_of
 
 MACHINE_WRITTEN = "[Machine-written. Its names, numbers and quotations are invented, and it may be false.]"
 FROM_THE_RECORD = "[Machine-written from its source. Read it against that before you publish it.]"

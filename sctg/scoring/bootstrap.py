@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from sctg import __version__
+from sctg.core.version import __version__
 
 RESAMPLES = 1000
 Values = NDArray[np.float64]

@@ -22,7 +22,11 @@ def rating_of(record: Record, key: str) -> float | None:
     if value is None or value == "":
         return None
     try:
-        if type(value) in (int, float, str, Decimal) and math.isfinite(rating := float(str(value))):
+        if (
+            isinstance(value, int | float | str | Decimal)
+            and not isinstance(value, bool)
+            and math.isfinite(rating := float(str(value)))
+        ):
             return rating
     except ValueError:
         raise RecordError(f'"{key}" is not a number') from None

@@ -4,11 +4,13 @@ Intervals, paired tests and per-record scores then need nothing of their own.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from sctg.core.errors import RecordError
+from sctg.core.messages import warn
 from sctg.core.records import Record, generated_units_of, string_at, wrong_type
+from sctg.core.streams import attempt
 
 Counts = Mapping[Any, float]
 # By name, in the order of the report. A figure that the counts do not define is absent.
@@ -71,3 +73,22 @@ def allows(metric: Metric, record: Record) -> bool:
     except RecordError:
         return False
     return True
+
+
+def check_any(metrics: Sequence[Metric], record: Record) -> None:
+    """If a record allows no metric, the first one's message says what it lacks."""
+    if not any(allows(metric, record) for metric in metrics):
+        metrics[0].check(record)
+
+
+def allowed_metrics(metrics: Sequence[Metric], records: Sequence[Record]) -> Iterator[Metric]:
+    for metric in metrics:
+        outcomes = [attempt(metric.check, record) for record in records]
+        faults = [outcome for outcome in outcomes if isinstance(outcome, RecordError)]
+        # A check gives something empty for a record with nothing to measure.
+        if sum(map(bool, outcomes)) == len(faults):
+            continue
+        if faults:
+            warn(f"{metric.name} is left out, since {len(faults)} of {len(records)} records have {faults[0]}")
+        else:
+            yield metric

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from rapidfuzz.distance import Levenshtein
 
 from sctg.core.errors import RecordError
+from sctg.core.facts import Types, listed_facts, orders_of, permutations_of, read_fact
 from sctg.core.records import Record
-from sctg.facts.records import Types, listed_facts, orders_of, permutations_of, read_fact
 from sctg.scoring.bootstrap import mean_with_interval, method_signature
 from sctg.scoring.metric import Counts, Figures, Metric, share, shares
 

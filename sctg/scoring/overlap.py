@@ -30,7 +30,7 @@ def _within_limit(text: str) -> str:
 
 
 def _sentences(text: str) -> list[str]:
-    from sctg.segmentation.units import split_sentences
+    from sctg.english.splitting import split_sentences
 
     return [one_line(sentence) for sentence in split_sentences(text)]
 

@@ -9,14 +9,21 @@ from torch.nn.utils.rnn import pad_sequence
 
 from sctg.core.errors import ModelError
 from sctg.core.records import Record
-from sctg.models.batch_limit import BatchLimit
-from sctg.models.devices import choose_device
-from sctg.models.folder import ModelFolder
-from sctg.models.networks import load_network
-from sctg.models.tokens import Codec
+from sctg.runtime.batch_limit import BatchLimit
+from sctg.runtime.cache import cached_by_model
+from sctg.runtime.devices import choose_device
+from sctg.runtime.folder import ModelFolder
+from sctg.runtime.networks import Network, Tokenizer, load_network
+from sctg.runtime.tokens import Codec
 from sctg.scoring.metric import Counts, Figures, Metric, generated_text
 
 _CONTEXT = 1024
+
+
+@cached_by_model
+def _load(model: ModelFolder | str, device: str) -> tuple[Network, Tokenizer]:
+    network, tokenizer = load_network(model, writes_text=True)
+    return network.to(choose_device(device)), tokenizer
 
 
 class Perplexity(Metric):
@@ -26,11 +33,11 @@ class Perplexity(Metric):
 
     def __init__(self, model: ModelFolder | str, device: str = "auto", batch_size: int = 1) -> None:
         self._model = model if isinstance(model, str) else model.name
-        network, tokenizer = load_network(model, writes_text=True)
+        network, tokenizer = _load(model, device)
         self._codec = Codec(network, tokenizer, _CONTEXT)
         if self._codec.encoder_decoder:
             raise ModelError(f"{self._model} is an encoder-decoder, and perplexity needs a causal model")
-        self._network, self._limit = network.to(choose_device(device)), BatchLimit(batch_size)
+        self._network, self._limit = network, BatchLimit(batch_size)
         marks = [token for token in (tokenizer.bos_token_id, tokenizer.eos_token_id) if token is not None]
         self._start = self._codec.prefix or marks[:1]
 

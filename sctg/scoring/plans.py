@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from itertools import groupby
 from statistics import fmean
 
+from sctg.core.plans import Example, Planner
 from sctg.core.records import Record
 from sctg.core.schema import Schema
-from sctg.planning.chain import Example
-from sctg.planning.plans import Planner
 from sctg.scoring.divergence import Divergence
 
 SAMPLE = 200

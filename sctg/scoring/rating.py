@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from sctg.core.records import Record
 from sctg.core.schema import Schema
 from sctg.core.seeds import fingerprint
-from sctg.generation.asking import Ask
 from sctg.instructions.document import as_text
+from sctg.runtime.asking import Ask
 from sctg.scoring.metric import Counts, Figures, Metric, generated_text, share, shares
 
 QUESTIONS = {

@@ -1,0 +1,1 @@
+"""One function a command. Each picks the defaults, loads the models and joins the stages."""

@@ -1,0 +1,155 @@
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import Any, Literal
+
+from sctg.api.arguments import Device, FilePath, Names, Positive, Precision, Records, listed, pick, public, refuse
+from sctg.api.defaults import FACT_WRITER, ZERO_SHOT_WRITER, check_ahead, default_ranker, given_schema, schema_for_run
+from sctg.api.generation_options import (
+    GenerationOptions,
+    refuse_inline_definitions,
+    resolve_config,
+    resolve_fact_config,
+)
+from sctg.api.job import BatchOptions, Job
+from sctg.api.loading import check_device, check_model
+from sctg.api.server import Server, ServerOptions, server_of
+from sctg.core.errors import RecordError, UsageError
+from sctg.core.generation_config import DEFAULT_BATCH_SIZE, GenerationConfig
+from sctg.core.messages import warn
+from sctg.core.records import Record
+from sctg.core.schema import Schema
+from sctg.english.realization.plain import load_templates
+from sctg.generation.plans import generation_stage, has_facts
+from sctg.generation.scheduler import Author, write_in_order
+from sctg.labeling.loading import load_labeler
+from sctg.labeling.rules import RULES
+from sctg.planning.plans import load_planner
+from sctg.runtime.backend import Backend
+from sctg.runtime.catalog import default_folder, find_folder, require_folder
+from sctg.runtime.folder import ModelFolder
+
+
+@dataclass(frozen=True)
+class ModelOptions:
+    model: FilePath | None = None
+    ranker: FilePath | None = None
+    guide: FilePath | None = None
+    planner: FilePath | None = None
+    ground: Literal["facts", "text"] = "facts"
+    templates: FilePath | None = None
+    device: Device = "auto"
+    precision: Precision = "auto"
+    batch_size: Positive = DEFAULT_BATCH_SIZE
+
+
+@public(ModelOptions, GenerationOptions, ServerOptions, BatchOptions)
+def generate(
+    records: Records, *, plan: Names | None = None, schema: FilePath | None = None, **shared: Any
+) -> Iterator[Record]:
+    """Add `generated`: a document written from the record's facts, or else invented from its title and a plan."""
+    models, options, server = pick(ModelOptions, shared), pick(GenerationOptions, shared), server_of(shared)
+    refuse_inline_definitions(options.layout, options.definitions)
+    searches = (options.beams or 1) > 1
+    local = [name for name in ("phrase_penalty", "opening_temperature", "stop_penalty") if shared.get(name)]
+    for name in local + ["beams"] * searches:
+        refuse(server, f"--{name.replace('_', '-')} needs a local model, and cannot go with --endpoint")
+    refuse(
+        models.guide and (server or searches),
+        "--guide chooses token by token, and cannot go with --endpoint or --beams",
+    )
+    if models.guide and options.temperature is options.top_p is options.top_k is None:
+        options = replace(options, temperature=0.0)
+    roles = None if plan is None else " ".join(listed(plan)).replace(",", " ").split()
+    refuse(roles == [], "--plan names no role")
+    check_device(models.device, models.precision)
+
+    given = given_schema(schema)
+    generator = None if models.model is None else find_folder(str(models.model)) or str(models.model)
+    if isinstance(generator, ModelFolder):
+        generator.require("generator")
+        given = given or generator.schema
+    elif models.planner:
+        given = given or require_folder(str(models.planner), "planner").schema
+    check_model(None if server else generator)
+
+    def writers_for(run_schema: Schema) -> _Writers:
+        try:
+            run_schema.plan(roles or [])
+        except RecordError as error:
+            raise UsageError(f"--plan: {error}") from None
+        if isinstance(generator, ModelFolder):
+            generator.require("generator", run_schema)
+        return _Writers(run_schema, generator, models, options, server)
+
+    def written() -> Iterator[Record]:
+        if (first := job.first_to_do(generation_stage(roles, job.fields, models.ground))) is not None:
+            writers = writers_for(schema_for_run(given, first))
+            yield from job.records.settle(write_in_order(job.records, writers.for_record, roles, job.fields))
+
+    check_ahead(given, writers_for)
+    job = Job(records, shared)
+    return job.deliver(written())
+
+
+@dataclass
+class _Writers:
+    """Wrong models are refused at once, but each writer is loaded only when a record needs it."""
+
+    schema: Schema
+    generator: ModelFolder | str | None
+    models: ModelOptions
+    options: GenerationOptions
+    server: Server | None
+
+    def __post_init__(self) -> None:
+        named = self.models
+        self._templates = load_templates(str(named.templates)) if named.templates else {}
+        self._planner = load_planner(self.schema, str(named.planner) if named.planner else None)
+        self._ranking = RULES if named.ranker == RULES else self._labeler(named.ranker) or default_ranker(self.schema)
+        self._guide = self._labeler(named.guide)
+
+    def _labeler(self, name: FilePath | None) -> ModelFolder | None:
+        folder = None if name is None else require_folder(str(name), "labeler")
+        if folder:
+            folder.require("labeler", self.schema)
+        return folder
+
+    def for_record(self, record: Record) -> Author:
+        return self._from_facts if self.models.ground == "text" or has_facts(record) else self._from_plan
+
+    @cached_property
+    def _ranker(self) -> Any:
+        return self._ranking and load_labeler(self._ranking, self.schema, self.models.device)
+
+    @cached_property
+    def _from_plan(self) -> Author:
+        from sctg.generation.writer import Writer
+
+        generator = self.generator or default_folder("generator", self.schema) or ZERO_SHOT_WRITER
+        config = resolve_config(self.options, generator, self.schema, can_rank=bool(self._ranking))
+        if self._guide and not self._guide.settings.get("spans"):
+            warn(f"{self.models.guide} has not learned to read unfinished sentences; see sctg-train labeler --spans")
+        backend = self._backend(generator, config)
+        guide: Any = self._guide and load_labeler(self._guide, self.schema, self.models.device)
+        return Writer(backend, config, self._ranker if config.candidates > 1 else None, guide, self._planner)
+
+    @cached_property
+    def _from_facts(self) -> Author:
+        from sctg.writing.draft import WritingOptions
+        from sctg.writing.writer import FactWriter
+
+        generator = self.generator or FACT_WRITER
+        config = resolve_fact_config(self.options, generator, self.schema, chat=bool(self.server))
+        options = WritingOptions(not self.server, self._templates, cache(warn))
+        return FactWriter(self._backend(generator, config), config, self.models.ground, options, self._find_roles)
+
+    def _find_roles(self, title: str, texts: Sequence[str]) -> list[str]:
+        return [role for role, _ in self._ranker.predict([(title, texts)])[0]] if self._ranker else []
+
+    def _backend(self, generator: ModelFolder | str, config: GenerationConfig) -> Backend:
+        if self.server:
+            return self.server.connect(generator, config, str(self.models.model or config.model))
+        from sctg.runtime.backends.loading import load_backend
+
+        return load_backend(generator, config, self.models.device, self.models.batch_size, self.models.precision)

@@ -1,0 +1,50 @@
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from sctg.api.arguments import FilePath, listed, public, refuse
+from sctg.api.defaults import ENTAILMENT_MODEL, FACT_WRITER, ZERO_SHOT_WRITER
+from sctg.api.job import Job
+from sctg.labeling.loading import ZERO_SHOT_LABELER
+from sctg.runtime.catalog import require_folder, shipped_models
+from sctg.runtime.folder import ModelFolder
+
+
+def _describe(folder: ModelFolder) -> dict[str, Any]:
+    is_named = folder.name in (f"{folder.schema.name}-{job}" for job in (folder.kind, "ranker"))
+    return {
+        "name": folder.name,
+        "kind": folder.kind,
+        "schema": folder.schema.name,
+        "base": folder.base,
+        "default": is_named and not (folder.kind == "labeler" and folder.schema.has_verbs),
+        "path": str(folder.path),
+    }
+
+
+def _download(folders: Sequence[ModelFolder]) -> None:
+    """Loading fetches the files that are needed and no others, and shows that they work."""
+    from sctg.runtime.networks import load_classifier, load_network
+
+    bases = {folder.base: folder.kind == "generator" for folder in folders if folder.base}
+    bases |= dict.fromkeys((FACT_WRITER, ZERO_SHOT_WRITER, ZERO_SHOT_LABELER), True)
+    for base, writes_text in bases.items():
+        load_network(base, writes_text)
+    load_classifier(ENTAILMENT_MODEL)
+
+
+@public()
+def models(
+    *, download: bool = False, export: Sequence[FilePath] | None = None, output: FilePath | None = None
+) -> list[dict[str, Any]]:
+    """List the shipped models. `export` is a generator's name and a folder to write it to, for a server."""
+    refuse(export is not None and len(listed(export)) != 2, "--export takes a generator and a folder")
+    folders = shipped_models()
+    exported = require_folder(str(export[0]), "generator") if export else None
+    if download:
+        _download(folders)
+    if export and exported:
+        from sctg.runtime.transfer import export as export_generator
+
+        folders = [export_generator(exported, Path(export[1]))]
+    return list(Job([], {"output": output}).deliver(map(_describe, folders)))

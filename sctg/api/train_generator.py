@@ -1,0 +1,52 @@
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
+
+from sctg.api.arguments import FilePath, Layout, Mode, Positive, Range, Records, UnitKind, listed, pick, public
+from sctg.api.defaults import given_schema, schema_for_run
+from sctg.api.generation_options import refuse_inline_definitions
+from sctg.api.job import InputOptions
+from sctg.api.training import NetworkOptions, TrainingJob
+from sctg.generation.corpus import CorpusReader
+from sctg.instructions.document import DEFAULT_CONTEXT, MODES, PLAIN
+from sctg.runtime.training_config import Tuning
+
+LEARNING_RATES = {"lora": 1e-3, "full": 3e-5}
+
+
+@public(NetworkOptions, InputOptions)
+def train_generator(
+    records: Records,
+    *,
+    output: FilePath,
+    validation: FilePath | Records | None = None,
+    base: FilePath = "HuggingFaceTB/SmolLM2-135M-Instruct",
+    tune: Literal["lora", "full"] = "lora",
+    epochs: Positive = 1,
+    batch_size: Positive = 4,
+    layout: Layout | None = None,
+    mode: Mode | Sequence[Mode] = (),
+    definitions: bool = False,
+    unit: UnitKind = "sentence",
+    context: Annotated[int, Range(32)] = DEFAULT_CONTEXT,
+    max_unit_tokens: Positive = 256,
+    **shared: Any,
+) -> list[dict[str, Any]]:
+    """Train a generator on labelled records or on pairs, write it to the folder `output`, and return its reports."""
+    refuse_inline_definitions(layout, definitions)
+    options, modes = pick(NetworkOptions, shared), tuple(listed(mode)) or MODES
+    with TrainingJob("generator", records, shared) as job:
+        workspace = job.workspace(output, options.overwrite, options.resume)
+        schema = schema_for_run(given_schema(options.schema), job.records.first_good())
+        reader = CorpusReader(schema, layout, job.fields, plain=set(modes) == {PLAIN})
+        items = job.items(job.records, reader.read)
+        held_out = [] if validation is None else job.items(validation, reader.read)
+        refuse_inline_definitions(reader.layout, definitions)
+
+        from sctg.generation import training
+
+        tuning = Tuning(tune, options.lora_rank, options.lora_layers or 0)
+        schedule = options.schedule_for(LEARNING_RATES[tune], epochs, batch_size)
+        prompts = training.PromptSettings(reader.layout, modes, definitions, unit, context, max_unit_tokens)
+        running = options.device, job.report, options.precision
+        training.train_generator(items, held_out, schema, workspace, str(base), tuning, schedule, prompts, *running)
+    return job.reports

@@ -1,0 +1,35 @@
+from functools import partial
+from typing import Any
+
+from sctg.api.arguments import FilePath, Records, Seed, public
+from sctg.api.defaults import given_schema, schema_for_run
+from sctg.api.job import InputOptions
+from sctg.api.training import TrainingJob
+from sctg.planning.chain import ChainPlanner, read_example
+
+
+@public(InputOptions)
+def train_planner(
+    records: Records,
+    *,
+    output: FilePath,
+    validation: FilePath | Records | None = None,
+    overwrite: bool = False,
+    schema: FilePath | None = None,
+    seed: Seed = 0,
+    **shared: Any,
+) -> list[dict[str, Any]]:
+    """Learn plans from labelled records, write the planner to the folder `output`, and return its report."""
+    from sctg.scoring.plans import compare_plans
+
+    with TrainingJob("planner", records, shared) as job:
+        workspace = job.workspace(output, overwrite)
+        roles = schema_for_run(given_schema(schema), job.records.first_good())
+        parse = partial(read_example, schema=roles)
+        examples, held_out = job.items(job.records, parse), [] if validation is None else job.items(validation, parse)
+        planner = ChainPlanner.learn(examples)
+        figures = {"records": len(examples), **compare_plans(planner, examples, roles, seed)}
+        figures |= {f"validation_{key}": value for key, value in compare_plans(planner, held_out, roles, seed).items()}
+        planner.save(roles, workspace, figures)
+        job.report(figures)
+    return job.reports

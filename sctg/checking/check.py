@@ -1,0 +1,72 @@
+"""Find what a draft says that its record does not, and the facts that it leaves out."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+from sctg.core.errors import Held
+from sctg.core.faults import Faults
+from sctg.core.records import DEFAULT_FIELDS, Fields, Record
+from sctg.core.resuming import without
+from sctg.core.text import one_line
+from sctg.english.evidence import Evidence
+from sctg.english.ingredients import allowed_foods, foods_outside
+from sctg.english.sources import Source, draft_units, source_of
+from sctg.english.telling import Telling
+
+_FAULTS_NAMED = 3
+
+
+class Entailer(Protocol):
+    name: str
+
+    def unsupported(self, source: Source, units: Sequence[str]) -> list[int]:
+        """Return the index of each unit that does not follow from the source."""
+
+
+def _with_whole_quotations(units: Sequence[str]) -> Iterator[str]:
+    """Close and reopen a quotation that runs over several units, so that each part of it is checked."""
+    inside = False
+    for index, unit in enumerate(units):
+        text = f"“{unit}" if inside else unit
+        marks = re.findall(r'“|”|(?<![\w.,!?])"(?=\S)|(?<=[^\s\d])"', text)
+        opens = re.search(r'(?:“|(?<![\w.,!?])"(?=\S))[^“”"]*$', text) and len(marks) % 2
+        later = re.search(r'[“”"]', " ".join(units[index + 1 : index + 12]))
+        inside = bool(opens and later and later.start() and not later.string[later.start() - 1].isspace())
+        if opens:
+            text = re.sub(r'[“"]([^“”"]*)$', r"“\1”", text)
+        yield re.sub(r'^“([^“”"]*)"', r"“\1”", text)
+
+
+def find_faults(record: Record, fields: Fields = DEFAULT_FIELDS, entailer: Entailer | None = None) -> Faults:
+    units, source = draft_units(record), source_of(record, fields)
+    evidence, unsupported = Evidence(source.texts()), []
+    doubted = set(entailer.unsupported(source, units) if entailer else [])
+    # Without a list, "ingredients" is no promise.
+    foods = allowed_foods(source.texts()) if source.ingredients else None
+    for index, (unit, closed) in enumerate(zip(units, _with_whole_quotations(units), strict=True)):
+        found = [(claim.text, claim.kind) for claim in evidence.unsupported(closed)]
+        found += [(mention.text, "ingredient") for mention in foods_outside(foods, unit)] if foods is not None else []
+        found += [(unit, "claim")] if index in doubted and not found else []
+        unsupported += [{"unit": index, "text": text, "kind": kind} for text, kind in dict.fromkeys(found)]
+    generated = record["generated"]
+    telling = Telling(one_line(generated.get("text") or " ".join(units)))
+    facts = [] if generated.get("ground") == "text" else source.facts
+    return Faults(unsupported, [fact.index for fact in facts if not telling.tells(fact)])
+
+
+def check(record: Record, fields: Fields = DEFAULT_FIELDS, entailer: Entailer | None = None) -> Record:
+    """Return the record with `generated.unsupported` and `generated.omitted`."""
+    found = find_faults(record, fields, entailer)._asdict() | ({"entailer": entailer.name} if entailer else {})
+    return {**record, "generated": without(record["generated"], "entailer") | found}
+
+
+def hold_if_faulty(record: Record) -> Record:
+    """Raise `Held` for a checked record in which anything was found."""
+    generated = record["generated"]
+    faults = [f"the {one['kind']} {one['text'][:60]!r} is unsupported" for one in generated["unsupported"]]
+    faults += [f"fact {index} is omitted" for index in generated["omitted"]]
+    if faults:
+        more = f"; and {len(faults) - _FAULTS_NAMED} more" if len(faults) > _FAULTS_NAMED else ""
+        raise Held(f"held back: {'; '.join(faults[:_FAULTS_NAMED])}{more}", record)
+    return record

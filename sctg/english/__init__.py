@@ -1,0 +1,1 @@
+"""All that knows English: abbreviations, numbers, dates, names, small words and verbs."""

@@ -1,0 +1,1 @@
+"""Surface realization: how a fact becomes an English sentence."""

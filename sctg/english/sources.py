@@ -1,0 +1,62 @@
+"""A record's source and its draft, as statements and sentences."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sctg.core.concordance import Concordance
+from sctg.core.errors import RecordError
+from sctg.core.records import DEFAULT_FIELDS, Fields, Record, generated_units_of, string_at, strings_at, units_of
+from sctg.core.text import one_line
+from sctg.english.splitting import split_sentences
+from sctg.english.statements import Statement, statements_of
+
+# The source and the draft are indexed in memory.
+MOST_CHARACTERS = 500_000
+
+
+class Source(NamedTuple):
+    title: str
+    text: str
+    ingredients: list[str]
+    facts: list[Statement]
+
+    def texts(self) -> list[str]:
+        return [self.title, self.text, *self.ingredients, *(part for fact in self.facts for part in fact.sources())]
+
+
+def source_of(record: Record, fields: Fields = DEFAULT_FIELDS) -> Source:
+    text = ""
+    if record.get(fields.text_key) is not None:
+        text = fields.text(record)
+    elif record.get("units") is not None:
+        text = "\n\n".join(unit["text"] for unit in units_of(record))
+    source = Source(one_line(fields.title(record)), text, strings_at(record, "ingredients"), statements_of(record))
+    _require_within_limit(source.texts())
+    return source
+
+
+def draft_units(record: Record) -> list[str]:
+    """Return the texts of `generated.units`, or the sentences of `generated.text` if that is all, or was edited."""
+    generated = record.get("generated")
+    if isinstance(generated, str):
+        raise RecordError('"generated" is a string; put the draft in "generated": {"text": …}')
+    has_text = isinstance(generated, dict) and generated.get("text") is not None
+    text = string_at(record["generated"], "text", "generated.") if has_text else ""
+    has_units = not has_text or record["generated"].get("units") is not None
+    units = [one_line(unit["text"]) for unit in generated_units_of(record)] if has_units else []
+    _require_within_limit([text or " ".join(units)])
+    if has_text and "".join(one_line(text).split()) != "".join("".join(units).split()):
+        sentences = [one_line(sentence) for sentence in split_sentences(text)]
+        return _reconciled(units, sentences)
+    return units
+
+
+def _reconciled(units: list[str], sentences: list[str]) -> list[str]:
+    """Whichever of the two gets published must have been checked. Sentences that no unit holds come last."""
+    whole = Concordance(" ".join(units))
+    return units + [sentence for sentence in sentences if not units or sentence not in whole]
+
+
+def _require_within_limit(texts: Sequence[str]) -> None:
+    if sum(map(len, texts)) > MOST_CHARACTERS:
+        raise RecordError(f"a draft and its source may each have {MOST_CHARACTERS} characters")

@@ -1,0 +1,73 @@
+"""A record's facts as words."""
+
+import re
+from dataclasses import dataclass
+
+from sctg.core.facts import as_text, listed_facts
+from sctg.core.records import Record, string_at
+from sctg.core.text import one_line
+from sctg.english.cells import answer_in, is_blank
+
+# An address or a part number is not an entity's name, and keeps its underscores.
+_KEEPS_UNDERSCORES = re.compile(r"\S*(?:://|@|www\.)\S*|[A-Z\d_.-]*\d[A-Z\d_.-]*|\S+\.[a-z]{3,4}")
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z][a-z]|[A-Z]{2})|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=\d[a-z]{2})(?=[A-Z])")
+
+
+@dataclass(frozen=True)
+class Statement:
+    """`index` is the fact's place in its record. Any other part may be empty. `told_as` is a type whose
+    wording suits it better than its own. `answer` is the yes or no that the value means, if it means one.
+    """
+
+    index: int
+    type: str
+    value: str
+    subject: str = ""
+    text: str = ""
+    role: str = ""
+    told_as: str = ""
+    answer: bool | None = None
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        return self.answer is not None
+
+    def sources(self) -> list[str]:
+        return [part for part in (self.subject, self.type, self.value, self.text) if part]
+
+
+def type_words(name: str) -> str:
+    """ "birthPlace" and "Birth_place" are "birth place". An abbreviation keeps its capitals."""
+    words = _WORD_BREAK.sub(" ", one_line(name)).replace("_", " ").split()
+    shouts = len(name) > 4 and name.isupper()
+    return " ".join(word.lower() if shouts or word[1:] == word[1:].lower() else word for word in words)
+
+
+def value_words(value: object, kind: str = "") -> str:
+    """It is empty if the value, of the type `kind`, says that there is none."""
+    if value is None or isinstance(value, bool):
+        return {None: "", True: "yes", False: "no"}[value]
+    if isinstance(value, dict):
+        value = [f"{type_words(key)} {words}" for key, inner in value.items() if (words := value_words(inner, key))]
+    if isinstance(value, list):
+        return in_a_row([words for item in value if (words := value_words(item, kind))])
+    text = re.sub(r'^"([^"]*)"$|^“([^“”]*)”$', lambda found: found[1] or found[2] or "", as_text(value))
+    text = one_line(text if _KEEPS_UNDERSCORES.fullmatch(text) else text.replace("_", " "))
+    return "" if is_blank(text, kind) else text
+
+
+def in_a_row(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def statements_of(record: Record) -> list[Statement]:
+    statements = []
+    for index, fact in enumerate(listed_facts(record) if record.get("facts") is not None else []):
+        text, role = (
+            "" if fact.get(key) is None else string_at(fact, key, f"facts[{index}].") for key in ("text", "role")
+        )
+        kind = type_words(fact["type"])
+        value, subject = value_words(fact["value"], kind), value_words(fact.get("subject"))
+        answer = fact["value"] if isinstance(fact["value"], bool) else answer_in(value, kind)
+        statements.append(Statement(index, kind, value, subject, one_line(text), role, answer=answer))
+    return statements

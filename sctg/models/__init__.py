@@ -1,1 +1,0 @@
-"""Model folders, devices, the training loop and the shipped models."""

@@ -1,0 +1,1 @@
+"""The ways to sample from a model that runs in this process."""

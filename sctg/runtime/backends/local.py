@@ -1,0 +1,117 @@
+"""What the back ends that run a model in this process share."""
+
+import random
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sctg.core.generation_config import Language
+from sctg.core.schema import Decoding
+from sctg.runtime.backend import Guidance, Request
+from sctg.runtime.backends.sampling import draw_token
+from sctg.runtime.networks import Network
+from sctg.runtime.tokens import Codec
+
+_PHRASE_TOKENS = 3
+_GUIDED_TOKENS = 5
+_OPENING_TOKENS, _OPENING_MASS = 2, 0.97
+_STRANGER_PENALTY = 2.5
+_SHORT_SENTENCE_TOKENS = 24
+
+
+@dataclass
+class Candidate:
+    random: random.Random
+    ids: list[int] = field(default_factory=list)
+    text: str = ""
+    done: bool = False
+
+    @classmethod
+    def drawn_for(cls, request: Request, number: int) -> Self:
+        return cls(random.Random(f"{request.seed}/{number}"))
+
+
+class LocalModel:
+    language = Language()
+
+    def __init__(self, network: Network, codec: Codec) -> None:
+        self.network, self.codec = network, codec
+        self.count, self.prompt_room = codec.count, codec.prompt_room
+        tokenizer, configured = codec.tokenizer, network.generation_config.eos_token_id
+        ends = {tokenizer.eos_token_id, *(configured if isinstance(configured, list) else [configured])}
+        vocabulary = range(network.get_output_embeddings().weight.shape[0])
+        special = {token for token, added in tokenizer.added_tokens_decoder.items() if added.special}
+        unnamed = vocabulary[len(tokenizer) :]
+        self.end_tokens = sorted(token for token in ends if token in vocabulary)
+        self.never = sorted(
+            token for token in {*special, *tokenizer.all_special_ids, *unnamed} - ends if token in vocabulary
+        )
+        line_breaks = {ids[0] for ids in map(codec.encode, ("\n", "\n\n")) if len(ids) == 1}
+        self.never_first = sorted({*self.end_tokens, *line_breaks})
+        self._stops = [ids[-1] for ids in map(codec.encode, ("it.", 'it."', "it.”")) if len(ids) == 2]
+
+    def extend(
+        self, group: Sequence[Candidate], logits: NDArray[np.float32], prompt: list[int], request: Request
+    ) -> None:
+        """Draw a token for each of the candidates, which have the same tokens so far."""
+        written = group[0].ids
+        logits[self.never] = -np.inf
+        logits[self.repeating_words(prompt + written)] -= request.decoding.phrase_penalty
+        if not written:
+            logits[self.never_first] = -np.inf
+        if request.guidance:
+            self.steer(logits, written, request.guidance)
+        decoding = self.vary(logits, prompt, written, request.decoding)
+        for candidate in group:
+            token = draw_token(logits, decoding, candidate.random.random())
+            candidate.done = token in self.end_tokens
+            if not candidate.done:
+                candidate.ids.append(token)
+                candidate.text = self.codec.decode(candidate.ids)
+                candidate.done = len(candidate.ids) >= request.max_tokens or request.finished(candidate.text)
+
+    def vary(
+        self, logits: NDArray[np.float32], prompt: list[int], written: Sequence[int], decoding: Decoding
+    ) -> Decoding:
+        """Narrow sampling opens most sentences alike, and ends them early. Return how to draw the next token."""
+        if not decoding.samples:
+            return decoding
+        logits[self._stops] -= decoding.stop_penalty * (len(written) < _SHORT_SENTENCE_TOKENS)
+        if decoding.opening_temperature and len(written) < _OPENING_TOKENS:
+            # Most of the unlikely openings are strangers' names, which would lead off the subject.
+            is_strange = self._no_common_word.copy()
+            is_strange[prompt] = False
+            logits[is_strange] -= _STRANGER_PENALTY
+            return replace(decoding, temperature=decoding.opening_temperature, top_p=max(decoding.top_p, _OPENING_MASS))
+        return decoding
+
+    @cached_property
+    def _no_common_word(self) -> NDArray[np.bool_]:
+        flags = np.ones(self.network.get_output_embeddings().weight.shape[0], dtype=bool)
+        tokens = self.codec.tokenizer.convert_ids_to_tokens(range(min(len(flags), len(self.codec.tokenizer))))
+        flags[: len(tokens)] = [not self.language.is_usual(re.sub("^[Ġ▁]+", " ", piece)) for piece in tokens]
+        return flags
+
+    def steer(self, logits: NDArray[np.float32], written: Sequence[int], guidance: Guidance) -> None:
+        """Leave only the likeliest tokens, scored in place by p(token)^(1-a) * fit(text with the token)^a."""
+        tokens = logits.argpartition(-_GUIDED_TOKENS)[-_GUIDED_TOKENS:]
+        tokens = np.sort(tokens[np.isfinite(logits[tokens])])
+        fits = guidance.fit([self.codec.decode([*written, token]) for token in tokens.tolist()])
+        scores = (1 - guidance.weight) * logits[tokens] + guidance.weight * np.log(np.maximum(fits, 1e-30))
+        logits[:] = -np.inf
+        logits[tokens] = scores
+
+    def repeating_words(self, ids: Sequence[int]) -> list[int]:
+        """Return each token that would carry on a phrase which is already in `ids`.
+
+        A token inside a word is spared, or names would come out misspelled on their second mention.
+        """
+        tail = ids[-_PHRASE_TOKENS:]
+        places = [place for place, token in enumerate(ids[:-1], 1) if token == tail[-1] and place >= _PHRASE_TOKENS]
+        followers = {ids[place] for place in places if ids[place - _PHRASE_TOKENS : place] == tail}
+        return [token for token in followers if self.codec.opens_word(token)]
