@@ -1,4 +1,4 @@
-"""Words a second on the processor, against the paper's loop and llama.cpp: python benchmarks/speed.py
+"""Words a second on the CPU, against the paper's loop and llama.cpp: python benchmarks/speed.py
 
 Every system writes with the shipped generator and one candidate. Loading the model is not timed.
 """

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from nltk.metrics.distance import edit_distance
 from rouge_score.rouge_scorer import RougeScorer
 
+from sctg.core.repetition import UnitHistory, stutters
 from sctg.core.words import words_of
-from sctg.english.repetition import Said, stutters
 from sctg.scoring.order import EDITS, TAU, compare
 from sctg.scoring.overlap import Repetition, Rouge
 
@@ -29,7 +29,7 @@ def test_words_that_differ_in_their_marks_are_other_words(variant, own, new):
     assert figure(Rouge(variant), {"text": new}, own) == 0
     assert figure(Rouge(variant), {"text": own}, own) == 100
     assert figure(Repetition(), {"units": [{"text": own}, {"text": new}]}) == 0
-    said = Said()
+    said = UnitHistory()
     said.add(own)
     assert said.overlap(new) == 0
 

@@ -18,32 +18,32 @@ from sctg.scoring.order import EDITS, EXACT, MOST_POSITIONS, STAGE, TAU, Measure
 Trainer = Callable[[Sequence[OrderingExample]], Orderer]
 
 
-def _arranged(orderer: Orderer, lesson: OrderingExample, start: Sequence[int] = ()) -> Iterator[str]:
+def _arranged(orderer: Orderer, example: OrderingExample, start: Sequence[int] = ()) -> Iterator[str]:
     """Yield the types in the orderer's order, when the facts of `start` must open it."""
-    ranks = np.full(len(lesson.facts), len(start))
+    ranks = np.full(len(example.facts), len(start))
     ranks[list(start)] = range(len(start))
-    return (lesson.facts[index].type for index, _ in orderer.arrange(lesson.facts, ranks[:, None] < ranks))
+    return (example.facts[index].type for index, _ in orderer.arrange(example.facts, ranks[:, None] < ranks))
 
 
-def measure_example(orderer: Orderer, lesson: OrderingExample) -> Measures:
-    types = _arranged(orderer, lesson) if len(lesson.facts) > 1 else (fact.type for fact in lesson.facts)
-    return compare(tuple(types), [*lesson.orders, *lesson.unusable])
+def measure_example(orderer: Orderer, example: OrderingExample) -> Measures:
+    types = _arranged(orderer, example) if len(example.facts) > 1 else (fact.type for fact in example.facts)
+    return compare(tuple(types), [*example.orders, *example.unusable])
 
 
-def _stages(orderer: Orderer, lesson: OrderingExample) -> Measures:
+def _stages(orderer: Orderer, example: OrderingExample) -> Measures:
     """The paper tests each position's classifier with the earlier positions filled rightly."""
-    if not lesson.teaches:
+    if not example.is_usable:
         return {}
-    right, measures = lesson.orders[0], {}
-    indexes = lesson.indexes(right, Entities(lesson.facts).walk)
+    right, measures = example.orders[0], {}
+    indexes = example.indexes(right, Entities(example.facts).walk)
     for place in range(min(len(right), MOST_POSITIONS)):
-        chosen = tuple(islice(_arranged(orderer, lesson, indexes[:place]), place + 1))
-        measures[f"{STAGE}{place + 1}"] = float(any(order[: place + 1] == chosen for order in lesson.orders))
+        chosen = tuple(islice(_arranged(orderer, example, indexes[:place]), place + 1))
+        measures[f"{STAGE}{place + 1}"] = float(any(order[: place + 1] == chosen for order in example.orders))
     return measures
 
 
 def validate(orderer: Orderer, lessons: Sequence[OrderingExample]) -> Record:
-    lines = order_scores([measure_example(orderer, lesson) for lesson in lessons])
+    lines = order_scores([measure_example(orderer, example) for example in lessons])
     names = {EXACT: "validation_accuracy", TAU: "validation_tau", EDITS: "validation_edit_distance"}
     return {names[line["metric"]]: line["value"] for line in lines if line["metric"] in names}
 
@@ -97,7 +97,7 @@ def cross_validate(
     results: dict[str, list[list[Measures]]] = {system: [] for system in trainers}
     for fold in folds:
         held_out = set(fold)
-        rest = [lesson for index, lesson in enumerate(lessons) if index not in held_out]
+        rest = [example for index, example in enumerate(lessons) if index not in held_out]
         for system, train in trainers.items():
             orderer, tried = train(rest), [lessons[index] for index in fold]
             results[system].append([measure_example(orderer, one) | _stages(orderer, one) for one in tried])

@@ -11,8 +11,8 @@ from sctg.core.resuming import without
 from sctg.core.text import one_line
 from sctg.english.evidence import Evidence
 from sctg.english.ingredients import allowed_foods, foods_outside
+from sctg.english.matching import FactMatcher
 from sctg.english.sources import Source, draft_units, source_of
-from sctg.english.telling import Telling
 
 _FAULTS_NAMED = 3
 
@@ -50,9 +50,9 @@ def find_faults(record: Record, fields: Fields = DEFAULT_FIELDS, entailer: Entai
         found += [(unit, "claim")] if index in doubted and not found else []
         unsupported += [{"unit": index, "text": text, "kind": kind} for text, kind in dict.fromkeys(found)]
     generated = record["generated"]
-    telling = Telling(one_line(generated.get("text") or " ".join(units)))
+    matcher = FactMatcher(one_line(generated.get("text") or " ".join(units)))
     facts = [] if generated.get("ground") == "text" else source.facts
-    return Faults(unsupported, [fact.index for fact in facts if not telling.tells(fact)])
+    return Faults(unsupported, [fact.index for fact in facts if not matcher.mentions(fact)])
 
 
 def check(record: Record, fields: Fields = DEFAULT_FIELDS, entailer: Entailer | None = None) -> Record:

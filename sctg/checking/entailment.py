@@ -51,15 +51,15 @@ class EntailmentModel:
                 chosen.append(best)
                 wanted -= terms[best]
             pairs.append((" ".join(sentences[index] for index in sorted(chosen)), unit))
-        chances: list[list[float]] = []
-        while rest := pairs[len(chances) :]:
-            chances += self._limit.run(lambda: self._chances(rest[: self._limit.size]), len(rest))
-        return [index for index, (_, against) in enumerate(chances) if against > _CONTRADICTED]
+        probs: list[list[float]] = []
+        while rest := pairs[len(probs) :]:
+            probs += self._limit.run(lambda: self._probs(rest[: self._limit.size]), len(rest))
+        return [index for index, (_, against) in enumerate(probs) if against > _CONTRADICTED]
 
     @torch.inference_mode()
-    def _chances(self, pairs: Sequence[tuple[str, str]]) -> list[list[float]]:
+    def _probs(self, pairs: Sequence[tuple[str, str]]) -> list[list[float]]:
         premises, claims = (list(side) for side in zip(*pairs, strict=True))
         options = {"padding": True, "truncation": True, "max_length": _TOKENS, "split_special_tokens": True}
         inputs = self._tokenizer(premises, claims, return_tensors="pt", **options).to(self._network.device)
-        chances: list[list[float]] = self._network(**inputs).logits.softmax(1)[:, self._columns].tolist()
-        return chances
+        probs: list[list[float]] = self._network(**inputs).logits.softmax(1)[:, self._columns].tolist()
+        return probs

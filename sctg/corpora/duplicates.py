@@ -29,7 +29,7 @@ def content_of(record: Record, fields: Fields = DEFAULT_FIELDS) -> str:
     raise RecordError(f'no "{fields.text_key}", "units", "facts" or title by which to know a duplicate')
 
 
-def telling_phrase(text: str) -> str:
+def min_hash_phrase(text: str) -> str:
     """Return the run of words with the least hash. Two texts agree on it as often as they share their runs."""
     words = plain_words(text)
     starts = range(max(1, len(words) - _PHRASE_WORDS + 1))

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record
 from sctg.core.seeds import derive_seed
-from sctg.corpora.duplicates import content_of, telling_phrase
+from sctg.corpora.duplicates import content_of, min_hash_phrase
 
 
 def sample(records: Iterable[Record], size: int, seed: int = 0) -> list[Record]:
@@ -23,5 +23,5 @@ def sample(records: Iterable[Record], size: int, seed: int = 0) -> list[Record]:
 
 def part_of(record: Record, shares: Sequence[float], seed: int = 0, fields: Fields = DEFAULT_FIELDS) -> int:
     """Return an index into `shares`. It follows from the content alone, so it stays as a corpus grows."""
-    chance = random.Random(derive_seed(seed, telling_phrase(content_of(record, fields)))).random()
+    chance = random.Random(derive_seed(seed, min_hash_phrase(content_of(record, fields)))).random()
     return bisect(list(accumulate(shares))[:-1], chance * sum(shares))

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
+from sctg.core.repetition import UnitHistory, stutters
 from sctg.english.ingredients import unlisted
-from sctg.english.repetition import Said, stutters
 from sctg.english.splitting import split_sentences
 
 
@@ -39,7 +39,7 @@ class Chooser:
     def __init__(self, title: str, ranker: Ranker | None, ingredients: Sequence[str] = ()) -> None:
         self.written: list[str] = []
         self._foods = [title, *ingredients] if ingredients else []
-        self._said = Said()
+        self._history = UnitHistory()
         self._role_fit = ranker.follow(title) if ranker else None
 
     def best(self, candidates: Sequence[str], role: str) -> Choice | None:
@@ -49,14 +49,14 @@ class Chooser:
         return max(map(Choice, sound, fits), key=lambda choice: choice.fit, default=None)
 
     def least_repetitive(self, candidates: Sequence[str]) -> str | None:
-        return min(candidates, key=self._said.overlap, default=None)
+        return min(candidates, key=self._history.overlap, default=None)
 
     def keep(self, text: str) -> None:
         self.written.append(text)
-        self._said.add(text)
+        self._history.add(text)
 
     def _is_sound(self, text: str) -> bool:
         starts_midway = text.split()[0].lstrip("\"“'‘(").islower()
         if starts_midway or (self._foods and unlisted(self._foods, text)):
             return False
-        return self._said.overlap(text) < 1 and not any(map(stutters, split_sentences(text)))
+        return self._history.overlap(text) < 1 and not any(map(stutters, split_sentences(text)))

@@ -13,7 +13,7 @@ from sctg.runtime.devices import mixed_precision
 from sctg.runtime.distributed import ProcessGroup
 from sctg.runtime.networks import Network
 
-# Padded tokens in one forward pass. A processor gains nothing from a bigger pass, and pays for the padding.
+# Padded tokens in one forward pass. A CPU gains nothing from a bigger pass, and pays for the padding.
 _PASS_TOKENS = {"cpu": 512, "mps": 2048, "cuda": 8192}
 
 

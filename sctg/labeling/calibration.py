@@ -12,11 +12,11 @@ _BINS = 10
 _FEWEST_UNITS = 100
 
 
-def fit_temperature(chances: NDArray[np.float32], labels: NDArray[np.int64]) -> float:
-    """Return the divisor of the log chances that makes the true labels likeliest. It changes no label."""
+def fit_temperature(probs: NDArray[np.float32], labels: NDArray[np.int64]) -> float:
+    """Return the divisor of the log probabilities that makes the true labels likeliest. It changes no label."""
     if len(labels) < _FEWEST_UNITS:
         return 1.0
-    logs = np.log(np.maximum(chances, 1e-30))
+    logs = np.log(np.maximum(probs, 1e-30))
 
     def loss(temperature: float) -> float:
         return float(-log_softmax(logs / temperature, axis=1)[np.arange(len(labels)), labels].mean())

@@ -12,8 +12,8 @@ from sctg.runtime.networks import Network, Tokenizer
 POOLS = 3
 _MAX_TOKENS = 128
 _MAX_CHARACTERS = 16 * _MAX_TOKENS
-# Padded tokens in one pass. A processor gains nothing from a bigger pass, and pays for the padding.
-_PROCESSOR_PASS_TOKENS = 512
+# Padded tokens in one pass. A CPU gains nothing from a bigger pass, and pays for the padding.
+_CPU_PASS_TOKENS = 512
 
 
 def pool(states: Sequence[torch.Tensor], real: torch.Tensor) -> torch.Tensor:
@@ -71,10 +71,10 @@ class SentenceEncoder(torch.nn.Module):
         return [states[layer].float() for layer in (depth // 3, 2 * depth // 3, depth)]
 
     def _batches(self, shortest_first: list[list[int]], size: int) -> Iterator[list[list[int]]]:
-        on_processor = self.device.type == "cpu"
+        on_cpu = self.device.type == "cpu"
         batch: list[list[int]] = []
         for row in shortest_first:
-            if len(batch) == size or (on_processor and batch and (len(batch) + 1) * len(row) > _PROCESSOR_PASS_TOKENS):
+            if len(batch) == size or (on_cpu and batch and (len(batch) + 1) * len(row) > _CPU_PASS_TOKENS):
                 yield batch
                 batch = []
             batch.append(row)

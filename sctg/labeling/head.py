@@ -15,7 +15,7 @@ _DROPOUT = 0.4
 _CUE_WEIGHT = 6.0
 
 
-class _Reader(nn.Module):
+class _Classifier(nn.Module):
     """A BiGRU over the title and the units."""
 
     def __init__(self, features: int, classes: int, neighbours: bool) -> None:
@@ -55,7 +55,7 @@ class RoleHead(nn.Module):
         features = self._pooled + cues
         self.register_buffer("mean", torch.zeros(features))
         self.register_buffer("spread", torch.full((features,), 1 / _CUE_WEIGHT))
-        self.readers = nn.ModuleList(_Reader(features, classes, neighbours) for _ in range(readers))
+        self.readers = nn.ModuleList(_Classifier(features, classes, neighbours) for _ in range(readers))
 
     def standardise_on(self, vectors: torch.Tensor) -> None:
         pooled = vectors[:, : self._pooled]

@@ -24,7 +24,7 @@ _INT8_BY_DEFAULT = ("bert", "distilbert", "roberta")
 
 
 @dataclass(frozen=True)
-class Shape:
+class LabelerConfig:
     """What it takes to build a labeller's network again."""
 
     classes: list[str]
@@ -38,12 +38,12 @@ class Shape:
 
 
 class LabelerNetwork(torch.nn.Module):
-    def __init__(self, network: Network, tokenizer: Tokenizer, shape: Shape) -> None:
+    def __init__(self, network: Network, tokenizer: Tokenizer, config: LabelerConfig) -> None:
         super().__init__()
-        parts = network, tokenizer, shape.cues
-        self.encoder = WindowEncoder(*parts, shape.window) if shape.window else SentenceEncoder(*parts)
-        sizes = self.encoder.hidden_size, len(shape.cues), len(shape.classes), shape.readers
-        self.head = RoleHead(*sizes, shape.neighbours, centred=bool(shape.window))
+        parts = network, tokenizer, config.cues
+        self.encoder = WindowEncoder(*parts, config.window) if config.window else SentenceEncoder(*parts)
+        sizes = self.encoder.hidden_size, len(config.cues), len(config.classes), config.readers
+        self.head = RoleHead(*sizes, config.neighbours, centred=bool(config.window))
 
     def count_tokens(self, texts: Sequence[str]) -> int:
         return sum(map(len, self.encoder.token_ids([one_line(text) for text in texts])))
@@ -61,8 +61,8 @@ class Labeler:
         self.name, self.schema, self.batch_size = folder.name, folder.schema, batch_size
         where = choose_device(device, precision)
         with loading(folder.path):
-            shape = Shape(**folder.settings)
-            self._network = LabelerNetwork(*load_network(folder, writes_text=False), shape)
+            config = LabelerConfig(**folder.settings)
+            self._network = LabelerNetwork(*load_network(folder, writes_text=False), config)
             self._network.head.load_state_dict(load_file(folder.path / HEAD_FILE))
             encoder = self._network.encoder.network
             if precision == "auto" and where.type == "cpu" and encoder.config.model_type in _INT8_BY_DEFAULT:
@@ -70,25 +70,25 @@ class Labeler:
             set_precision(encoder, choose_precision(precision, where))
             self._network.to(where).eval()
         self._limit = BatchLimit(batch_size)
-        self._classes, self._shape = shape.classes, shape
+        self._classes, self._config = config.classes, config
 
     @torch.inference_mode()
     def predict(self, documents: Sequence[tuple[str, Sequence[str]]]) -> list[list[tuple[str, float]]]:
         """For each title and its units, of which there is at least one, return each unit's role and probability."""
         predictions = []
         for vectors in self._vectors([[title, *texts] for title, texts in documents]):
-            chances, columns = self._network.head.probabilities([vectors], self._shape.temperature).max(1)
-            predictions.append([(self._classes[c], p) for c, p in zip(columns.tolist(), chances.tolist(), strict=True)])
+            probs, columns = self._network.head.probabilities([vectors], self._config.temperature).max(1)
+            predictions.append([(self._classes[c], p) for c, p in zip(columns.tolist(), probs.tolist(), strict=True)])
         return predictions
 
     @torch.inference_mode()
     def fit_alone(self, texts: Sequence[str], role: str) -> list[float]:
         """Return the chance that each text, with no title and no neighbours, has the role."""
-        if self._shape.window:
+        if self._config.window:
             return self._fit_last([["", text] for text in texts], role)
         rows = self._vectors([texts])[0]
-        chances = self._network.head.probabilities([torch.stack([self._untitled, row]) for row in rows])
-        return chances[:, self._classes.index(role)].tolist()
+        probs = self._network.head.probabilities([torch.stack([self._untitled, row]) for row in rows])
+        return probs[:, self._classes.index(role)].tolist()
 
     @cached_property
     def _untitled(self) -> torch.Tensor:
@@ -99,17 +99,17 @@ class Labeler:
         column = self._classes.index(role)
         return [self._network.head.probabilities([rows])[-1, column].item() for rows in self._vectors(documents)]
 
-    def follow(self, title: str) -> "Follower | Rereader":
-        if self._shape.window:
-            return Rereader(self._fit_last, title)
-        return Follower(self._network.head, lambda texts: self._vectors([texts])[0], self._classes, title)
+    def follow(self, title: str) -> "CachedRoleScorer | WindowRoleScorer":
+        if self._config.window:
+            return WindowRoleScorer(self._fit_last, title)
+        return CachedRoleScorer(self._network.head, lambda texts: self._vectors([texts])[0], self._classes, title)
 
     def _vectors(self, documents: Sequence[Sequence[str]]) -> list[torch.Tensor]:
         return self._limit.run(lambda: self._network.vectors(documents, self._limit.size), sum(map(len, documents)))
 
 
 @dataclass(frozen=True)
-class Rereader:
+class WindowRoleScorer:
     """A follower for a labeller whose vectors depend on their neighbours, and so cannot be kept."""
 
     fit_last: Callable[[Sequence[Sequence[str]], str], list[float]]
@@ -120,7 +120,7 @@ class Rereader:
         return self.fit_last([[*earlier, last] for last in candidates], role)
 
 
-class Follower:
+class CachedRoleScorer:
     """Reads one document as it is written, and says how well each candidate for the next unit fits a role."""
 
     def __init__(
@@ -137,5 +137,5 @@ class Follower:
             self._vectors |= zip(missing, self._encode(missing), strict=True)
         self._vectors = {text: self._vectors[text] for text in wanted}
         documents = [torch.stack([self._vectors[text] for text in (*earlier, last)]) for last in candidates]
-        chances = self._head.probabilities(documents).view(len(candidates), len(earlier), -1)
-        return chances[:, -1, self._classes.index(role)].tolist()
+        probs = self._head.probabilities(documents).view(len(candidates), len(earlier), -1)
+        return probs[:, -1, self._classes.index(role)].tolist()

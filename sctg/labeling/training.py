@@ -16,13 +16,13 @@ from sctg.core.seeds import fingerprint
 from sctg.labeling.calibration import fit_temperature
 from sctg.labeling.corpus import LabelledDocument
 from sctg.labeling.cues import common_cues
-from sctg.labeling.labeler import HEAD_FILE, LabelerNetwork, Shape
+from sctg.labeling.labeler import HEAD_FILE, LabelerConfig, LabelerNetwork
 from sctg.runtime.batch_limit import BatchLimit
 from sctg.runtime.devices import choose_device, choose_precision
 from sctg.runtime.distributed import ProcessGroup
 from sctg.runtime.folder import ModelFolder
 from sctg.runtime.isolation import seeded
-from sctg.runtime.networks import load_for_training, loading, save_halved, save_network
+from sctg.runtime.networks import load_for_training, loading, save_fp16, save_network
 from sctg.runtime.trainer import Report, finish, train
 from sctg.runtime.training_config import Schedule, Tuning
 from sctg.runtime.workspace import Workspace
@@ -90,19 +90,19 @@ class _Task:
 
     @torch.no_grad()
     def predictions(self, examples: Sequence[_Example]) -> tuple[torch.Tensor, torch.Tensor]:
-        """Return the chances of each class for the units that have a label, and those labels."""
+        """Return the probabilities of each class for the units that have a label, and those labels."""
         parts = _parts(examples, self.limit.size)
-        chances = torch.cat([self.network.head.probabilities(self._vectors(part)).cpu() for part in parts])
+        probs = torch.cat([self.network.head.probabilities(self._vectors(part)).cpu() for part in parts])
         labels = torch.cat([example.labels for example in examples])
-        return chances[labels != _IGNORED], labels[labels != _IGNORED]
+        return probs[labels != _IGNORED], labels[labels != _IGNORED]
 
     def metrics(self, examples: Sequence[_Example]) -> dict[str, float]:
-        chances, labels = self.predictions(examples)
-        self.temperature = fit_temperature(chances.numpy(), labels.numpy())
+        probs, labels = self.predictions(examples)
+        self.temperature = fit_temperature(probs.numpy(), labels.numpy())
         return {
-            "loss": nll_loss(chances.log(), labels).item(),
-            "accuracy": (chances.argmax(1) == labels).float().mean().item(),
-            "macro_f1": float(f1_score(labels.tolist(), chances.argmax(1).tolist(), average="macro", zero_division=0)),
+            "loss": nll_loss(probs.log(), labels).item(),
+            "accuracy": (probs.argmax(1) == labels).float().mean().item(),
+            "macro_f1": float(f1_score(labels.tolist(), probs.argmax(1).tolist(), average="macro", zero_division=0)),
         }
 
 
@@ -127,16 +127,16 @@ def train_labeler(
     has_none = any(NO_ROLE in document.roles for document in (*documents, *validation))
     classes = [*schema.role_ids, NO_ROLE] if has_none else schema.role_ids
     cues = common_cues(document.texts for document in documents)
-    shape = Shape(classes, cues, head.readers, head.neighbours and not head.spans, head.spans, head.window)
+    config = LabelerConfig(classes, cues, head.readers, head.neighbours and not head.spans, head.spans, head.window)
     with seeded(schedule.seed), loading(base):
         encoder, tokenizer, source = load_for_training(base, tuning, writes_text=False)
-        shape = replace(shape, depth=encoder.config.num_hidden_layers)
-        network = LabelerNetwork(encoder, tokenizer, shape)
+        config = replace(config, depth=encoder.config.num_hidden_layers)
+        network = LabelerNetwork(encoder, tokenizer, config)
         network.head(network.vectors([["", "Not every network gives a vector of one size for each token."]]))
     network.encoder.training_precision = precision
     task = _Task(network, where)
 
-    examples, held_out = (list(_examples(part, network, shape, schedule.seed)) for part in (documents, validation))
+    examples, held_out = (list(_examples(part, network, config, schedule.seed)) for part in (documents, validation))
     _standardise(network, examples, held_out, frozen=tuning.method == "frozen")
     identity = fingerprint(documents, base, tuning, head)
     rates = {} if tuning.method == "frozen" else {"head.": head.learning_rate}
@@ -144,7 +144,7 @@ def train_labeler(
 
     def write(path: Path) -> None:
         save_network(encoder, tokenizer, tuning.method, path)
-        save_halved(network.head.state_dict(), path / HEAD_FILE)
+        save_fp16(network.head.state_dict(), path / HEAD_FILE)
         ModelFolder(
             path=path,
             name=workspace.model_name,
@@ -152,7 +152,7 @@ def train_labeler(
             own_schema=schema,
             base=source,
             tuning=tuning.method,
-            settings=asdict(replace(shape, temperature=task.temperature)),
+            settings=asdict(replace(config, temperature=task.temperature)),
             training={
                 **workspace.provenance,
                 "records": len(documents),
@@ -175,17 +175,17 @@ def random_spans(text: str, draw: random.Random) -> Iterator[str]:
 
 
 def _examples(
-    documents: Sequence[LabelledDocument], network: LabelerNetwork, shape: Shape, seed: int
+    documents: Sequence[LabelledDocument], network: LabelerNetwork, config: LabelerConfig, seed: int
 ) -> Iterator[_Example]:
     draw = random.Random(seed)
     for document in documents:
-        labels = [shape.classes.index(role) if role else _IGNORED for role in document.roles]
+        labels = [config.classes.index(role) if role else _IGNORED for role in document.roles]
         groups = [([document.title, *document.texts], labels)]
-        if not shape.neighbours:
+        if not config.neighbours:
             groups = [
                 (["", part], [label])
                 for text, label in zip(document.texts, labels, strict=True)
-                for part in (text, *(random_spans(text, draw) if shape.spans else ()))
+                for part in (text, *(random_spans(text, draw) if config.spans else ()))
             ]
         for texts, group in groups:
             if targets := len(group) - group.count(_IGNORED):

@@ -60,8 +60,8 @@ class ZeroShotLabeler:
         if len(texts) > 1:
             units, roles = ((torch.arange(count) + 0.5) / count for count in scores.shape)
             scores -= _ORDER_WEIGHT * (units[:, None] - roles) ** 2
-        chances, columns = scores.softmax(1).max(1)
-        return [(self.schema.role_ids[c], p) for c, p in zip(columns.tolist(), chances.tolist(), strict=True)]
+        probs, columns = scores.softmax(1).max(1)
+        return [(self.schema.role_ids[c], p) for c, p in zip(columns.tolist(), probs.tolist(), strict=True)]
 
     def _answer(self, text: str) -> torch.Tensor:
         codec = self._codec

@@ -31,7 +31,7 @@ class OrderingExample:
     unusable: list[Types] = field(default_factory=list)
 
     @property
-    def teaches(self) -> bool:
+    def is_usable(self) -> bool:
         return len(self.facts) > 1 and bool(self.orders)
 
     def indexes(self, order: Types, walk: Sequence[int]) -> list[int]:

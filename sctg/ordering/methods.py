@@ -24,19 +24,19 @@ def train_orderer(lessons: Sequence[OrderingExample], method: str = "ranker", or
     """`order` is for the method `fixed`, which learns nothing."""
     if method == "fixed":
         return FixedOrder(order)
-    useful = [lesson for lesson in lessons if lesson.teaches]
+    useful = [example for example in lessons if example.is_usable]
     if not useful:
         raise TrainingError("nothing to learn from: no set has two or more facts and an order that holds just those")
     return Ranker.learn(useful) if method == "ranker" else PositionPlanner.learn(_CLASSIFIERS[method], useful)
 
 
-def count_examples(lessons: Sequence[OrderingExample]) -> Record:
+def count_examples(examples: Sequence[OrderingExample]) -> Record:
     """`left_out` counts the orders that are not permutations of their facts."""
     return {
-        "sets": len(lessons),
-        "types": len({fact.type for lesson in lessons for fact in lesson.facts}),
-        "orders": sum(len(lesson.orders) for lesson in lessons),
-        "left_out": sum(len(lesson.unusable) for lesson in lessons),
+        "sets": len(examples),
+        "types": len({fact.type for example in examples for fact in example.facts}),
+        "orders": sum(len(example.orders) for example in examples),
+        "left_out": sum(len(example.unusable) for example in examples),
     }
 
 

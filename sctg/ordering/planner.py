@@ -15,8 +15,8 @@ class PositionPlanner(Stepwise):
         self._positions = positions
 
     @classmethod
-    def learn(cls, kind: type[Classifier], lessons: Sequence[OrderingExample]) -> "PositionPlanner":
-        orders, positions = [order for lesson in lessons for order in lesson.orders], []
+    def learn(cls, kind: type[Classifier], examples: Sequence[OrderingExample]) -> "PositionPlanner":
+        orders, positions = [order for example in examples for order in example.orders], []
         for place in range(max(map(len, orders))):
             reaching = [order for order in orders if len(order) > place]
             instances = [instance_of(order[:place], order[place:]) for order in reaching]

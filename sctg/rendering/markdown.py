@@ -4,7 +4,7 @@ import re
 
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record
 from sctg.core.schema import Schema
-from sctg.rendering.view import Legend, Shown, main_passage, printable
+from sctg.rendering.view import Legend, UnitView, main_passage, printable
 
 # Markup anywhere, an underscore that is not inside a word, and what opens a list or a rule.
 _MARKUP = re.compile(r"[\\`*\[\]<>|&$~#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]")
@@ -32,7 +32,7 @@ class MarkdownRenderer:
         facts = (f"- {escape(fact)}{f' *({escape(reason)})*' if reason else ''}" for fact, reason in passage.facts)
         return "".join(f"{block}\n\n" for block in (*blocks, "\n".join(facts)) if block)
 
-    def _item(self, unit: Shown) -> str:
+    def _item(self, unit: UnitView) -> str:
         role, found = (escape(self._legend.label(one)) for one in (unit.role, unit.found))
         notes = (f" *(reads as: {found})*" if unit.missed else "") + " *(fallback)*" * unit.fallback
         remarks = [*map(escape, unit.facts), *(f"**{escape(fault)}**" for fault in unit.faults)]

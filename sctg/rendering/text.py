@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record
 from sctg.core.schema import Schema
-from sctg.rendering.view import Legend, Shown, main_passage, printable
+from sctg.rendering.view import Legend, UnitView, main_passage, printable
 
 _BOLD, _DIM, _RESET = "\x1b[1m", "\x1b[2m", "\x1b[0m"
 _COLOURS = [f"\x1b[{code}m" for code in (31, 32, 33, 34, 35, 36, 91, 94, 92, 95, 93, 96)]
@@ -32,7 +32,7 @@ class TextRenderer:
             body += [*self._wrap(fact), *(self._paint(f"    {line}", _DIM) for line in self._wrap(reason, 4) if line)]
         return "\n".join([*lines, *([""] if lines and body else []), *body]) + "\n\n"
 
-    def _beside_roles(self, units: list[Shown]) -> Iterator[str]:
+    def _beside_roles(self, units: list[UnitView]) -> Iterator[str]:
         label = self._legend.label
         margin = max(len(label(unit.role)) + 2 * bool(unit.role) for unit in units)
         for unit in units:

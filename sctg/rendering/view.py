@@ -43,7 +43,7 @@ class Legend:
 
 
 @dataclass(frozen=True)
-class Shown:
+class UnitView:
     """A unit. `role` is the planned one if there is one, and `found` what the labeller read. Either may be empty.
 
     `facts` are those that it tells, and `unsupported` the text and the kind of each fault that a check found in it.
@@ -80,7 +80,7 @@ class Passage:
     """
 
     paragraphs: list[str]
-    units: list[Shown]
+    units: list[UnitView]
     facts: list[tuple[str, str]]
     notice: str = ""
     gaps: tuple[str, ...] = ()
@@ -95,7 +95,7 @@ def _passage(units: list[Unit], prose: object) -> Passage:
     joined = [" ".join(unit["text"] for unit in group) for _, group in groups]
     paragraphs = map(printable, re.split(r"\n\s*\n", prose) if isinstance(prose, str) else joined)
     shown = [
-        Shown(printable(one["text"]), one.get("planned") or one.get("role") or "", one.get("role") or "")
+        UnitView(printable(one["text"]), one.get("planned") or one.get("role") or "", one.get("role") or "")
         for one in units
     ]
     return Passage(list(filter(None, paragraphs)), shown if any(one.role for one in shown) else [], [])
@@ -135,7 +135,7 @@ def _with_grounding(passage: Passage, record: Record, units: list[Unit]) -> Pass
         unit = units[index] if index < len(units) else {}
         role, found = unit.get("planned") or unit.get("role") or "", unit.get("role") or ""
         shown.append(
-            Shown(
+            UnitView(
                 printable(text), role, found, named(unit.get("facts")), tuple(faults[index]), bool(unit.get("fallback"))
             )
         )

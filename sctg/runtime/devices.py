@@ -7,7 +7,7 @@ import torch
 
 from sctg.core.errors import ModelError
 from sctg.runtime.isolation import quiet
-from sctg.runtime.networks import try_out
+from sctg.runtime.networks import dry_run
 
 
 def choose_device(name: str = "auto", precision: str = "auto") -> torch.device:
@@ -17,7 +17,7 @@ def choose_device(name: str = "auto", precision: str = "auto") -> torch.device:
     if not available.get(name):
         raise ModelError(f"the device {name} is not available here; use --device cpu")
     if precision == "int8" and name != "cpu":
-        raise ModelError("--precision int8 runs on the processor only; use bf16, or --device cpu")
+        raise ModelError("--precision int8 runs on the CPU only; use bf16, or --device cpu")
     return torch.device(name)
 
 
@@ -44,7 +44,7 @@ def set_precision(network: Any, precision: str) -> None:
 
         pack_linear_layers(network)
         try:
-            try_out(network)
+            dry_run(network)
         except RuntimeError as error:  # Some architectures multiply by a layer's weights without calling it.
             raise ModelError(f"a {network.config.model_type} model cannot run in int8; use --precision fp32") from error
 

@@ -26,11 +26,11 @@ class ProcessGroup:
             self.rank, self.size = self._state.process_index, self._state.num_processes
 
     @property
-    def leads(self) -> bool:
+    def is_main(self) -> bool:
         """Whether this is the process that reports and writes."""
         return self.rank == 0
 
-    def pool_gradients(self, weights: Iterable[torch.Tensor], loss: float) -> float:
+    def all_reduce_gradients(self, weights: Iterable[torch.Tensor], loss: float) -> float:
         """Sum the gradients over all processes, in place, and return the summed loss."""
         if self.size == 1:
             return loss

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import torch
 from transformers.utils import logging
 
-_PROCESSOR = torch.device("cpu")
+_CPU = torch.device("cpu")
 
 
 @contextmanager
@@ -23,7 +23,7 @@ def quiet() -> Iterator[None]:
 
 
 @contextmanager
-def seeded(seed: int, device: torch.device = _PROCESSOR) -> Iterator[None]:
+def seeded(seed: int, device: torch.device = _CPU) -> Iterator[None]:
     """Not `torch.manual_seed`, which also seeds the devices that are not in use."""
     accelerators = [] if device.type == "cpu" else [device]
     with torch.random.fork_rng(accelerators, device_type=device.type):

@@ -138,7 +138,7 @@ def _load_pretrained(model: ModelFolder | str, writes_text: bool, depth: int = 0
 
 
 @torch.no_grad()
-def try_out(network: Network) -> None:
+def dry_run(network: Network) -> None:
     """Read a few tokens, so that a network that cannot fails now, and not in the middle of the work."""
     ids = torch.arange(_FEWEST_TOKENS, device=network.device)[None]
     body = network.base_model
@@ -180,7 +180,7 @@ def load_for_training(base: str, tuning: Tuning, writes_text: bool) -> tuple[Net
     elif tuning.method == "lora":
         with loading(base):
             network = _add_adapter(network, tuning)
-            try_out(network.get_base_model())
+            dry_run(network.get_base_model())
     if tuning.method != "lora":
         network.requires_grad_(tuning.method == "full")
     return network, tokenizer, weights_source(start)
@@ -214,11 +214,11 @@ def save_network(network: Network, tokenizer: Tokenizer, method: str, path: Path
     elif method == "lora":
         from peft import get_peft_model_state_dict
 
-        save_halved(get_peft_model_state_dict(network, save_embedding_layers=False), path / "adapter_model.safetensors")
+        save_fp16(get_peft_model_state_dict(network, save_embedding_layers=False), path / "adapter_model.safetensors")
         config = network.peft_config["default"].to_dict()
         (path / "adapter_config.json").write_text(json.dumps(config, indent=2, default=sorted) + "\n", encoding="utf-8")
 
 
-def save_halved(weights: dict[str, torch.Tensor], path: Path) -> None:
+def save_fp16(weights: dict[str, torch.Tensor], path: Path) -> None:
     """Store in 16 bits. Heads and adapters are read back into 32."""
     save_file({name: tensor.detach().cpu().half().contiguous() for name, tensor in weights.items()}, path)

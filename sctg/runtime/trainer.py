@@ -83,7 +83,7 @@ def train(
 
     figures: Record = {}
     recent = _Recent()
-    steps = progress(range(done + 1, total + 1), not task.processes.leads, initial=done, total=total, unit="step")
+    steps = progress(range(done + 1, total + 1), not task.processes.is_main, initial=done, total=total, unit="step")
     for step, batch in zip(steps, _batches(examples, schedule, done, task.buckets), strict=False):
         for group in optimizer.param_groups:
             group["lr"] = group["peak"] * (_rate_share(step, total) if schedule.decay else 1.0)
@@ -93,13 +93,13 @@ def train(
             raise TrainingError(f"the loss is {loss} at step {step}; lower --learning-rate")
         tokens += sum(example.tokens for example in batch)
         steps.set_postfix(loss=f"{loss:.3f}", refresh=False)
-        if step % schedule.checkpoint_every == 0 and step < total and task.processes.leads:
+        if step % schedule.checkpoint_every == 0 and step < total and task.processes.is_main:
             checkpoint.save(step, tokens)
         if step % schedule.report_every == 0 or step == total:
             figures = {"step": step, "steps": total, "tokens": tokens, **recent.figures()}
             figures |= _validate(task, validation)
             recent = _Recent()
-            if report and task.processes.leads:
+            if report and task.processes.is_main:
                 with steps.external_write_mode():
                     report(figures)
     task.network.eval()
@@ -108,7 +108,7 @@ def train(
 
 def finish(processes: ProcessGroup, workspace: Workspace, write: Callable[[Path], None]) -> ModelFolder:
     """Have one process write the model, and return it in all."""
-    if processes.leads:
+    if processes.is_main:
         with workspace.finishing() as path:
             write(path)
     processes.wait()
@@ -142,7 +142,7 @@ def _take_step(
         return summed
 
     summed = task.limit.run(backward, len(share))
-    summed = task.processes.pool_gradients(
+    summed = task.processes.all_reduce_gradients(
         (weight for group in optimizer.param_groups for weight in group["params"]), summed
     )
     torch.nn.utils.clip_grad_norm_(task.network.parameters(), 1.0)

@@ -16,7 +16,7 @@ from sctg.english.evidence import Evidence
 from sctg.english.realization.joining import join, tightened
 from sctg.english.realization.plain import Templates, closed, from_template, is_plain_words, plain_sentence
 from sctg.english.realization.subjects import Referrer, capitalised, worth_saying
-from sctg.english.realization.vetting import Vetting
+from sctg.english.realization.verification import Verifier
 from sctg.english.sources import Source
 from sctg.english.splitting import split_sentences
 from sctg.english.statements import Statement
@@ -56,42 +56,42 @@ class Draft:
         # A value such as "Acme Co. Ltd" may look like the end of a sentence, so the whole line is taken.
         self._extractor = Extractor(settings.schema, "paragraph", first_line_only=settings.layout == "inline")
 
-    def tell(self, slot: Slot) -> Generator[Request, list[str], None]:
-        for in_full, facts, fallback in (yield from self._sentences(slot.facts)):
+    def write_slot(self, slot: Slot) -> Generator[Request, list[str], None]:
+        for in_full, facts, fallback in (yield from self._realize(slot.facts)):
             forms = [in_full] if facts[0].text else self._referrer.forms(tightened(in_full), facts[0].subject)
-            text = next((form for form in forms if self._is_sound(form, facts)), in_full)
-            self._referrer.note(facts, text, in_full)
+            text = next((form for form in forms if self._is_faithful(form, facts)), in_full)
+            self._referrer.remember(facts, text, in_full)
             indexes = [fact.index for fact in facts]
             self.units.append({"text": text, "planned": slot.role, "facts": indexes, "fallback": fallback})
 
-    def _sentences(self, facts: list[Statement]) -> Generator[Request, list[str], list[_Sentence]]:
+    def _realize(self, facts: list[Statement]) -> Generator[Request, list[str], list[_Sentence]]:
         """Facts that the model cannot tell together are told apart, and joined by rule. Only a lone one falls back."""
         first, *others = worth_saying(facts)
-        if not first.is_yes_or_no and (text := (yield from self._draw(facts, tries=1 if others else 2))):
+        if not first.is_yes_or_no and (text := (yield from self._sample(facts, tries=1 if others else 2))):
             return [_Sentence(text, facts, False)]
         if not others:
             return [_Sentence(self._fall_back(first, facts), facts, True)]
         cut = facts.index(others[0])
-        (one,) = yield from self._sentences(facts[:cut])
-        other, *rest = yield from self._sentences(facts[cut:])
+        (one,) = yield from self._realize(facts[:cut])
+        other, *rest = yield from self._realize(facts[cut:])
         text = join(one.text, other.text, first.subject, first.type == others[0].type)
         if text and self._referrer.is_person(first.subject) and ", and its " in text:
             text = None
-        if text and not (one.fallback or other.fallback) and self._is_sound(text, one.facts + other.facts):
+        if text and not (one.fallback or other.fallback) and self._is_faithful(text, one.facts + other.facts):
             return [_Sentence(text, one.facts + other.facts, False), *rest]
         return [one, other, *rest]
 
-    def _is_sound(self, text: str, facts: list[Statement]) -> bool:
-        return Vetting(facts, self._title, False).keeps_promise(text) and not self._evidence.unsupported(text)
+    def _is_faithful(self, text: str, facts: list[Statement]) -> bool:
+        return Verifier(facts, self._title, False).is_faithful(text) and not self._evidence.unsupported(text)
 
-    def _draw(self, facts: list[Statement], tries: int) -> Generator[Request, list[str], str | None]:
+    def _sample(self, facts: list[Statement], tries: int) -> Generator[Request, list[str], str | None]:
         backend, settings = self._backend, self._settings
         *fixed, own = facts_prompt(facts, self._referrer.in_full(facts[0].subject))
         prompt = [*fixed, "\n".join(as_text(line, settings.schema) for line in own.split("\n"))]
         tokens = min((1 if self._options.strict else 2) * backend.count(own) + _SPARE_TOKENS, settings.max_tokens)
         if backend.count(own) > tokens or sum(map(backend.count, prompt)) > backend.prompt_room(tokens):
             return None
-        vetting = Vetting(facts, self._title, self._options.strict)
+        verifier = Verifier(facts, self._title, self._options.strict)
         looser = replace(settings.decoding, temperature=_SECOND_TEMPERATURE, beams=1)
         for attempt, decoding in enumerate([settings.decoding, looser][:tries]):
             seed = derive_seed(settings.seed if settings.decoding.samples else 0, self._name, own, attempt)
@@ -101,13 +101,13 @@ class Draft:
             texts = Counter(
                 with_right_articles(capitalised(text), said) for text in map(self._extractor.unit, drawn) if text
             )
-            flaws = {text: found for text in texts if (found := vetting.flaws(text)) is not None}
-            if sound := [text for text in flaws if self._is_one_sentence_on(facts, text)]:
+            penalties = {text: found for text in texts if (found := verifier.penalty(text)) is not None}
+            if sound := [text for text in penalties if self._is_single_sentence(facts, text)]:
                 # The shortest form of a note would be the note itself, so the likeliest is taken.
-                return min(sound, key=lambda text: (flaws[text], -texts[text] if facts[0].text else 0, len(text)))
+                return min(sound, key=lambda text: (penalties[text], -texts[text] if facts[0].text else 0, len(text)))
         return None
 
-    def _is_one_sentence_on(self, facts: list[Statement], text: str) -> bool:
+    def _is_single_sentence(self, facts: list[Statement], text: str) -> bool:
         fact, subject = facts[0], facts[0].subject
         stops = sum(len(split_sentences(part)) - 1 for one in facts for part in one.sources())
         if len(split_sentences(text)) > 1 + stops or self._evidence.unsupported(text):
@@ -126,7 +126,7 @@ class Draft:
 
     def _fall_back(self, fact: Statement, facts: list[Statement]) -> str:
         for text in self._fallbacks(fact):
-            if not fact.value or self._is_sound(text, facts):
+            if not fact.value or self._is_faithful(text, facts):
                 return text
         raise RecordError(f"facts[{fact.index}] cannot be told in a sentence that sctg-check would pass")
 

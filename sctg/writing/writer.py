@@ -42,7 +42,7 @@ class FactWriter:
         outline = self._retold(record, plan, title) if self.ground == "text" else self._outline(facts, plan, title)
         draft = Draft(self.backend, self.settings, self.options, source._replace(facts=facts), record.get("id"))
         for slot in outline.slots:
-            yield from draft.tell(slot)
+            yield from draft.write_slot(slot)
         about: Record = {
             "model": self.settings.model,
             "ranker": None,

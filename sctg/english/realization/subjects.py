@@ -155,7 +155,7 @@ class Referrer:
             yield capitalised(self.in_full(subject)) + text[found.end() :]
         yield text
 
-    def note(self, facts: Sequence[Statement], text: str, in_full: str) -> None:
+    def remember(self, facts: Sequence[Statement], text: str, in_full: str) -> None:
         """`text` is the sentence as it stands, and `in_full` as it was with its subject's whole name."""
         # After "The capital of Ostrel is Varn", "it" would be Varn.
         self._led = bool(re.match(rf"(?:the )?{re.escape(facts[-1].subject)} ", in_full, re.IGNORECASE))

@@ -40,7 +40,7 @@ def theme_of(feature: Feature) -> str:
     return _THEME_OF_KIND.get(feature[0], "types")
 
 
-class Traits(NamedTuple):
+class Attributes(NamedTuple):
     type: str
     form: str
     depth: str
@@ -87,8 +87,8 @@ class FactFeatures:
     def __init__(self, facts: Sequence[Fact]) -> None:
         self.entities = entities = Entities(facts)
         turns = _turns(facts, entities.walk)
-        self.traits = [
-            Traits(
+        self.attributes = [
+            Attributes(
                 fact.type,
                 _form(fact, subject, value),
                 _few(entities.depth[subject]),
@@ -110,7 +110,7 @@ class FactFeatures:
         entities, parents = self.entities, self._parents
         subject, other_subject = entities.subjects[one], entities.subjects[other]
         if subject == other_subject:
-            if self.traits[one].type == self.traits[other].type:
+            if self.attributes[one].type == self.attributes[other].type:
                 return "twin up" if one < other else "twin down"
             return "sibling" if entities.values[one] != entities.values[other] else "echo"
         if entities.introduces[one] == other_subject:
@@ -126,7 +126,7 @@ class FactFeatures:
         return "cousin" if parents.get(subject) == parents.get(other_subject) else "far"
 
     def of_fact(self, index: int) -> list[Feature]:
-        own = self.traits[index]
+        own = self.attributes[index]
         features = [
             ("depth", own.depth),
             ("place", own.depth, own.opens, own.siblings),
@@ -145,10 +145,10 @@ class FactFeatures:
         return [*features, ("type in set", own.type, self._whole)] if self._whole else features
 
     def of_pair(self, one: int, other: int) -> list[Feature]:
-        return pair_features(self.traits[one], self.traits[other], self.link(one, other))
+        return pair_features(self.attributes[one], self.attributes[other], self.link(one, other))
 
 
-def pair_features(one: Traits, other: Traits, link: str) -> list[Feature]:
+def pair_features(one: Attributes, other: Attributes, link: str) -> list[Feature]:
     words, other_words = words_of(one.type), words_of(other.type)
     features = [
         ("link", link),

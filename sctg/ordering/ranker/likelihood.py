@@ -18,7 +18,7 @@ from sctg.ordering.ranker.search import MOST_EXACT, Indexes, Scores, all_orders,
 _WINDOW, _STRIDE, _FAR_PAIRS_A_FACT = 5, 2, 4
 
 
-class Design:
+class DesignMatrix:
     """Rows of features, as a sparse matrix."""
 
     def __init__(self, slots: int) -> None:
@@ -51,31 +51,33 @@ class Choice:
     taught: list[tuple[Indexes, float]]
 
 
-def choices_of(lesson: OrderingExample, fact_design: Design, pair_design: Design) -> Iterator[Choice]:
-    scene, size = FactFeatures(lesson.facts), len(lesson.facts)
-    facts = np.array([fact_design.add(scene.of_fact(index)) for index in range(size)])[:, None] + range(len(FACT_SLOTS))
+def choices_of(example: OrderingExample, fact_design: DesignMatrix, pair_design: DesignMatrix) -> Iterator[Choice]:
+    featurizer, size = FactFeatures(example.facts), len(example.facts)
+    facts = np.array([fact_design.add(featurizer.of_fact(index)) for index in range(size)])[:, None] + range(
+        len(FACT_SLOTS)
+    )
     rows: dict[tuple[int, int], int] = {}
 
     def pairs_among(part: Sequence[int]) -> Indexes:
         for pair in product(part, part):
             if pair[0] != pair[1] and pair not in rows:
-                rows[pair] = pair_design.add(scene.of_pair(*pair))
+                rows[pair] = pair_design.add(featurizer.of_pair(*pair))
         starts = np.array([[rows.get((one, other), -1) for other in part] for one in part])[:, :, None]
         return np.where(starts < 0, -1, starts + range(len(PAIR_SLOTS)))
 
     if size <= MOST_EXACT:
-        orders, types = all_orders(size)[0], [fact.type for fact in lesson.facts]
+        orders, types = all_orders(size)[0], [fact.type for fact in example.facts]
         codes, taught = type_sequences(types, orders), []
-        for order, count in Counter(lesson.orders).items():
-            indexes = np.array(lesson.indexes(order, scene.entities.walk))
-            right = (orders == indexes).all(1) if lesson.exact else codes == type_sequences(types, indexes)
+        for order, count in Counter(example.orders).items():
+            indexes = np.array(example.indexes(order, featurizer.entities.walk))
+            right = (orders == indexes).all(1) if example.exact else codes == type_sequences(types, indexes)
             taught.append((np.flatnonzero(right), float(count)))
         yield Choice(facts, pairs_among(range(size)), taught)
         return
     # There are too many orders to list, so a long one is taught as overlapping stretches and as pairs that lie apart.
     as_given = np.array([0])
-    for order, count in Counter(lesson.orders).items():
-        indexes_in_order = lesson.indexes(order, scene.entities.walk)
+    for order, count in Counter(example.orders).items():
+        indexes_in_order = example.indexes(order, featurizer.entities.walk)
         for start in {*range(0, size - _WINDOW, _STRIDE), size - _WINDOW}:
             part = indexes_in_order[start : start + _WINDOW]
             counts = [True, *[start == 0] * 3, start == size - _WINDOW]
@@ -106,12 +108,12 @@ class Batch:
 
     def loss(self, scores: Scores, gradient: Scores) -> float:
         """Add to `gradient`. Place 0 of both is the score that does not count."""
-        chances = softmax(scores[self._places].astype(np.float32) @ self._holds.T, axis=1)
-        right = chances.ravel()[self._cells].astype(np.float64) + 1e-30
+        probs = softmax(scores[self._places].astype(np.float32) @ self._holds.T, axis=1)
+        right = probs.ravel()[self._cells].astype(np.float64) + 1e-30
         summed = np.bincount(self._groups, right)
-        chances *= self._totals
-        np.subtract.at(chances.ravel(), self._cells, right * (self._counts / summed)[self._groups])
-        gradient += np.bincount(self._places.ravel(), (chances @ self._holds).ravel(), len(gradient))
+        probs *= self._totals
+        np.subtract.at(probs.ravel(), self._cells, right * (self._counts / summed)[self._groups])
+        gradient += np.bincount(self._places.ravel(), (probs @ self._holds).ravel(), len(gradient))
         return float(-self._counts @ np.log(summed))
 
 

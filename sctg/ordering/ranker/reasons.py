@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 
 from sctg.core.facts import Fact
 from sctg.ordering.orderer import Before
-from sctg.ordering.ranker.evidence import Evidence
+from sctg.ordering.ranker.counts import OrderCounts
 from sctg.ordering.ranker.features import FactFeatures, Feature, Weights, theme_of
 
 _SLIGHT = 0.01
 
 
 class Reasons:
-    def __init__(self, weights: Weights, evidence: Evidence, facts: Sequence[Fact], scene: FactFeatures) -> None:
-        self._weights, self._evidence, self._facts, self._scene = weights, evidence, facts, scene
+    def __init__(self, weights: Weights, counts: OrderCounts, facts: Sequence[Fact], featurizer: FactFeatures) -> None:
+        self._weights, self._counts, self._facts, self._featurizer = weights, counts, facts, featurizer
 
     def of_order(self, order: list[int], before: Before) -> list[str]:
         names = [self._facts[index].type for index in order]
@@ -26,11 +26,11 @@ class Reasons:
 
     def _terms(self, order: list[int], place: int) -> Iterator[tuple[list[Feature], list[float]]]:
         """Yield the features that change with a swap at `place`, and how much each slot of theirs counts."""
-        scene, last = self._scene, len(order) - 1
+        featurizer, last = self._featurizer, len(order) - 1
         for at in (place, place + 1):
-            yield scene.of_fact(order[at]), [last - at, at == 0, at == 1, at == 2, at == last]
+            yield featurizer.of_fact(order[at]), [last - at, at == 0, at == 1, at == 2, at == last]
         for at in range(max(place - 1, 0), min(place + 2, last)):
-            yield scene.of_pair(order[at], order[at + 1]), [at == place, 1]
+            yield featurizer.of_pair(order[at], order[at + 1]), [at == place, 1]
 
     def _why(self, order: list[int], place: int) -> str:
         one, other = order[place : place + 2]
@@ -51,11 +51,11 @@ class Reasons:
         if theme == "links":
             return self._told_by_links(previous, one, other)
         if theme == "forms":
-            form, other_form = self._scene.traits[one].form, self._scene.traits[other].form
+            form, other_form = self._featurizer.attributes[one].form, self._featurizer.attributes[other].form
             return None if form == other_form else f"a value that is {form} tends to precede one that is {other_form}"
         if name == other_name:
             return None
-        count, total = self._evidence.tally(name, other_name)
+        count, total = self._counts.tally(name, other_name)
         if 2 * count > total:
             return f"{name} came before {other_name} in {count} of {total} examples"
         if theme == "words":
@@ -65,7 +65,7 @@ class Reasons:
         return f"no example has both, but {name} tends to stand earlier than {other_name} does"
 
     def _told_by_links(self, previous: int | None, one: int, other: int) -> str | None:
-        entities, fact = self._scene.entities, self._facts[one]
+        entities, fact = self._featurizer.entities, self._facts[one]
         subject, other_subject = entities.subjects[one], entities.subjects[other]
         if entities.introduces[one] == other_subject:
             return f"{fact.value} is introduced before it is described"
@@ -78,4 +78,4 @@ class Reasons:
             return f"{fact.subject or 'the main subject'} leads, and {self._facts[other].subject} is an aside"
         if entities.introduces[other] and not entities.introduces[one]:
             return f"{self._facts[other].type} leads on to the facts about {self._facts[other].value}"
-        return "facts of one type stay together" if self._scene.traits[other].type == fact.type else None
+        return "facts of one type stay together" if self._featurizer.attributes[other].type == fact.type else None

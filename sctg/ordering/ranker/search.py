@@ -63,14 +63,14 @@ def best_order(scores: SetScores, types: Sequence[str], before: Before) -> list[
     totals = holds @ scores.flat()
     if before.any():
         totals[precedes @ before.T.ravel() > 0] = -np.inf
-    chances = np.exp(totals - totals.max())
-    chances /= chances.sum()
-    worth = chances
+    probs = np.exp(totals - totals.max())
+    probs /= probs.sum()
+    worth = probs
     if len(set(types)) < len(types):
         groups = np.unique(type_sequences(types, orders), return_inverse=True)[1]
-        worth = np.bincount(groups, chances)[groups]
-    nearness = precedes @ (chances @ precedes) / precedes[0].sum()
-    best: list[int] = orders[np.where(chances > 0, worth + _NEARNESS_WEIGHT * nearness, -1).round(9).argmax()].tolist()
+        worth = np.bincount(groups, probs)[groups]
+    nearness = precedes @ (probs @ precedes) / precedes[0].sum()
+    best: list[int] = orders[np.where(probs > 0, worth + _NEARNESS_WEIGHT * nearness, -1).round(9).argmax()].tolist()
     return best
 
 

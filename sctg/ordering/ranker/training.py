@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from sctg.ordering.examples import OrderingExample
 from sctg.ordering.ranker.features import FACT_SLOTS, PAIR_SLOTS, Weights
-from sctg.ordering.ranker.likelihood import Batch, Choice, Design, batches_of, choices_of
+from sctg.ordering.ranker.likelihood import Batch, Choice, DesignMatrix, batches_of, choices_of
 from sctg.ordering.ranker.search import Scores
 
 # How far a weight of each kind is expected to stray from its start.
@@ -35,18 +35,18 @@ _START: Weights = {
     ("link", "twin down"): [0.0, 2.0],
 }
 # What the spreads of `_OF_TYPES` may be multiplied by.
-_BOLDNESS = (1.0, 3.0, 9.0)
+_PRIOR_SCALES = (1.0, 3.0, 9.0)
 _FEWEST_TO_HOLD_OUT = 10
 _ITERATIONS = 60
 _SMALLEST_WEIGHT = 0.002
 
 
-def _scores(designs: list[Design], weights: list[Scores]) -> Scores:
+def _scores(designs: list[DesignMatrix], weights: list[Scores]) -> Scores:
     parts = ((design.matrix @ table).ravel() for design, table in zip(designs, weights, strict=True))
     return np.concatenate([[0.0], *parts])
 
 
-def _fit(designs: list[Design], batches: list[Batch], weights: list[Scores], spreads: dict[str, float]) -> None:
+def _fit(designs: list[DesignMatrix], batches: list[Batch], weights: list[Scores], spreads: dict[str, float]) -> None:
     """Move the weights of the kinds in `spreads`, in place, under a normal prior about where they are."""
     free, matrices = [], []
     for design in designs:
@@ -78,40 +78,40 @@ def _fit(designs: list[Design], batches: list[Batch], weights: list[Scores], spr
         start[columns] += spread * move
 
 
-def _starts(designs: list[Design]) -> list[Scores]:
+def _starts(designs: list[DesignMatrix]) -> list[Scores]:
     return [
         np.array([_START.get(one, [0.0] * design.slots) for one in design.columns], np.float64) for design in designs
     ]
 
 
-def _of_types(boldness: float) -> dict[str, float]:
-    return {kind: spread * boldness for kind, spread in _OF_TYPES.items()}
+def _of_types(scale: float) -> dict[str, float]:
+    return {kind: spread * scale for kind, spread in _OF_TYPES.items()}
 
 
-def _choose_boldness(designs: list[Design], choices: list[list[Choice]]) -> float:
+def _choose_prior_scale(designs: list[DesignMatrix], choices: list[list[Choice]]) -> float:
     """One curator is far more consistent than a crowd. A fifth of the sets is held out to see which this is."""
     if len(choices) < _FEWEST_TO_HOLD_OUT:
-        return _BOLDNESS[1]
+        return _PRIOR_SCALES[1]
     shuffled, cut = random.Random(0).sample(choices, len(choices)), len(choices) // 5
     held_out, rest = (batches_of(part, designs[0].rows * designs[0].slots) for part in (shuffled[:cut], shuffled[cut:]))
     general, losses = _starts(designs), []
     _fit(designs, rest, general, _GENERAL)
-    for boldness in _BOLDNESS:
+    for scale in _PRIOR_SCALES:
         weights = [table.copy() for table in general]
-        _fit(designs, rest, weights, _of_types(boldness))
+        _fit(designs, rest, weights, _of_types(scale))
         scores = _scores(designs, weights)
         losses.append(sum(batch.loss(scores, np.zeros(len(scores))) for batch in held_out))
         if losses[-1] > min(losses):
             break
-    return _BOLDNESS[int(np.argmin(losses))]
+    return _PRIOR_SCALES[int(np.argmin(losses))]
 
 
-def fit_weights(lessons: Sequence[OrderingExample]) -> Weights:
-    designs = [Design(len(FACT_SLOTS)), Design(len(PAIR_SLOTS))]
-    choices = [list(choices_of(lesson, *designs)) for lesson in lessons]
+def fit_weights(examples: Sequence[OrderingExample]) -> Weights:
+    designs = [DesignMatrix(len(FACT_SLOTS)), DesignMatrix(len(PAIR_SLOTS))]
+    choices = [list(choices_of(example, *designs)) for example in examples]
     batches, weights = batches_of(choices, designs[0].rows * designs[0].slots), _starts(designs)
     # What holds of any facts is fitted first and alone, since for a type that was never seen it is all there is.
-    for spreads in (_GENERAL, _of_types(_choose_boldness(designs, choices))):
+    for spreads in (_GENERAL, _of_types(_choose_prior_scale(designs, choices))):
         _fit(designs, batches, weights, spreads)
     learned = dict(_START)
     for design, table in zip(designs, weights, strict=True):

@@ -1,4 +1,4 @@
-"""A Llama-like network with 8-bit weights, run on the processor without torch's cost for each small step."""
+"""A Llama-like network with 8-bit weights, run on the CPU without torch's cost for each small step."""
 
 from typing import Any
 

@@ -1,1 +1,1 @@
-"""Networks with 8-bit weights, run by kernels that numba compiles for this processor."""
+"""Networks with 8-bit weights, run by kernels that numba compiles for this CPU."""

@@ -86,7 +86,7 @@ class Int8Linear(torch.nn.Module):
 
 
 def pack_linear_layers(network: torch.nn.Module) -> None:
-    """Give any network 8-bit weights, in place. It can then run on the processor only, and cannot learn."""
+    """Give any network 8-bit weights, in place. It can then run on the CPU only, and cannot learn."""
     for parent in list(network.modules()):
         for name, layer in list(parent.named_children()):
             if type(layer) in (torch.nn.Linear, Conv1D):

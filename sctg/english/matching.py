@@ -23,7 +23,7 @@ _OPENS = re.compile(r"(?i)(?<![\w.,−–-])(?<!minus )")
 _RUNS_ON = re.compile(r"\w|[.,]\d")
 
 
-class Telling:
+class FactMatcher:
     def __init__(self, text: str) -> None:
         self._text, self._evidence, self._stems = text, Evidence([text]), stems_in(text)
         self._wording = Concordance(text)
@@ -41,7 +41,7 @@ class Telling:
         ends = (at + len(value) for at in self._wording.find(value) if _OPENS.match(self._text, at))
         return (end for end in ends if not _RUNS_ON.match(self._text, end))
 
-    def tells(self, fact: Statement) -> bool:
+    def mentions(self, fact: Statement) -> bool:
         if fact.is_yes_or_no:
             return self._has_most(words_in(fact.type))
         if not fact.value:

@@ -16,13 +16,13 @@ def _firm(count: int, total: int) -> bool:
     return count >= max(_FIRM_COUNT, _FIRM_SHARE * total)
 
 
-def _habits(lesson: OrderingExample) -> Iterator[tuple[str, bool]]:
+def _habits(example: OrderingExample) -> Iterator[tuple[str, bool]]:
     """For each order of a set with several entities, yield whether it keeps each habit."""
-    entities = Entities(lesson.facts)
+    entities = Entities(example.facts)
     if len(entities.about) < 2:
         return
-    for order in lesson.orders:
-        indexes = lesson.indexes(order, entities.walk)
+    for order in example.orders:
+        indexes = example.indexes(order, entities.walk)
         subjects = [entities.subjects[index] for index in indexes]
         yield "Each entity's facts stay together", len(list(groupby(subjects))) == len(entities.about)
         if entities.introducer:
@@ -31,7 +31,7 @@ def _habits(lesson: OrderingExample) -> Iterator[tuple[str, bool]]:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class OrderCounts:
     """Each counts orders: those that have a type, start with it, end with it, and have it `ahead` of another.
 
     `habits` holds how many orders kept each habit, and how many could have.
@@ -44,8 +44,8 @@ class Evidence:
     habits: dict[str, list[int]]
 
     @classmethod
-    def count(cls, lessons: Sequence[OrderingExample]) -> "Evidence":
-        orders = [order for lesson in lessons for order in lesson.orders]
+    def count(cls, examples: Sequence[OrderingExample]) -> "OrderCounts":
+        orders = [order for example in examples for order in example.orders]
         ahead: dict[str, Counter[str]] = defaultdict(Counter)
         for order in orders:
             names = list(dict.fromkeys(order))
@@ -54,8 +54,8 @@ class Evidence:
         seen = Counter(name for order in orders for name in dict.fromkeys(order))
         first, last = (Counter(order[place] for order in orders) for place in (0, -1))
         habits: dict[str, list[int]] = defaultdict(lambda: [0, 0])
-        for lesson in lessons:
-            for habit, held in _habits(lesson):
+        for example in examples:
+            for habit, held in _habits(example):
                 habits[habit][0] += held
                 habits[habit][1] += 1
         pairs = {name: dict(counts) for name, counts in ahead.items()}

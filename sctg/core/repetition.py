@@ -9,7 +9,7 @@ _SHARED_WORDS = 0.55
 _SHARED_PAIRS = 0.5
 
 
-class Said:
+class UnitHistory:
     """The units of one document so far."""
 
     def __init__(self) -> None:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from sctg.core.repetition import stutters
 from sctg.english.evidence import Evidence
+from sctg.english.matching import FactMatcher
 from sctg.english.numbers import measures_in
 from sctg.english.realization.phrases import NO_PLAIN_PHRASE, phrases_for, type_and_value
 from sctg.english.realization.plain import is_plain_words, is_sentence
 from sctg.english.realization.subjects import is_implied
-from sctg.english.repetition import stutters
 from sctg.english.statements import Statement
-from sctg.english.telling import Telling
 from sctg.english.words import WORD, negations_in, stems_in, word_set, words_in
 
 _PERSONAL = word_set("he she his her him hers i we you our my your")
@@ -50,7 +50,7 @@ def _fills_out(note: str, text: str) -> bool:
     return not waiting and len(_QUOTATION_MARKS.findall(note)) == len(_QUOTATION_MARKS.findall(text))
 
 
-class Vetting:
+class Verifier:
     """For one sentence's facts. A `strict` one also holds a small model to their words, since it cannot be trusted."""
 
     def __init__(self, facts: Sequence[Statement], title: str, strict: bool) -> None:
@@ -60,14 +60,14 @@ class Vetting:
         phrases = (phrase for fact in facts if not fact.text for phrase in phrases_for(fact))
         self._allowed = stems_in(" ".join([self._said, _HARMLESS, *phrases]))
 
-    def keeps_promise(self, text: str) -> bool:
+    def is_faithful(self, text: str) -> bool:
         """The guarantee: nothing unsupported, and every value told."""
         return not self._evidence.unsupported(text) and all(self._has_value(fact, text) for fact in self._facts)
 
-    def flaws(self, text: str) -> int | None:
+    def penalty(self, text: str) -> int | None:
         """Return how far a model's sentence strays from the facts' words and order, or None if it will not do."""
         new = stems_in(text) - self._allowed
-        if not self.keeps_promise(text) or self._adds_meaning(text) or len(new) > _MOST_NEW_WORDS * (not self._strict):
+        if not self.is_faithful(text) or self._adds_meaning(text) or len(new) > _MOST_NEW_WORDS * (not self._strict):
             return None
         lost = sum(self._lost_words(fact, text) for fact in self._facts)
         told = [fact for fact in self._facts if fact.value and not is_implied(fact)]
@@ -93,7 +93,9 @@ class Vetting:
         if not _KEEPS_CASE.isdisjoint(words_in(fact.type)) and not fact.text and fact.value.rstrip(".") not in text:
             return False
         is_reworded = is_sentence(fact.value) or (fact.text and not find_value(fact.value, fact.text))
-        return bool(is_reworded or fact.is_yes_or_no or find_value(fact.value, text)) and Telling(text).tells(fact)
+        return bool(is_reworded or fact.is_yes_or_no or find_value(fact.value, text)) and FactMatcher(text).mentions(
+            fact
+        )
 
     def _adds_meaning(self, text: str) -> bool:
         """A negation, a gender or a measure is not a name or a number, but changes what is said."""
