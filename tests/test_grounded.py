@@ -13,9 +13,9 @@ from sctg.checking.check import find_faults
 from sctg.core.errors import SctgError
 from sctg.core.schema import load_schema
 from sctg.core.streams import raise_errors
-from sctg.english.realization.plain import load_templates
 from sctg.generation.scheduler import write_in_order
 from sctg.writing.draft import WritingOptions
+from sctg.writing.templates import load_templates
 from sctg.writing.writer import FactWriter
 
 EXAMPLES = ROOT / "examples"
@@ -153,6 +153,7 @@ def test_a_server_may_word_things_freely_under_the_same_guarantee(server):
     assert "run sctg-segment" in fails(*server.generate, "--ground", "text", stdin=[{"text": "It shut."}])
 
 
+@pytest.mark.slow
 def test_the_catalogue_example(tmp_path):
     (tmp_path / "my sheet.csv").write_bytes(b"".join((EXAMPLES / "catalogue.csv").read_bytes().splitlines(True)[:3]))
     ok(EXAMPLES / "catalogue.sh", "my sheet.csv", "out", cwd=tmp_path)
@@ -162,6 +163,7 @@ def test_the_catalogue_example(tmp_path):
     assert all(value in page for value in ("£1,250.50", "Zoë O'Neill", "24.5 cm"))
 
 
+@pytest.mark.slow
 def test_the_brief_example(tmp_path):
     (tmp_path / "notes.jsonl").write_bytes((EXAMPLES / "notes.jsonl").read_bytes().splitlines()[2])
     ok(EXAMPLES / "brief.sh", "notes.jsonl", "out", cwd=tmp_path)

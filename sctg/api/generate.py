@@ -19,7 +19,6 @@ from sctg.core.generation_config import DEFAULT_BATCH_SIZE, GenerationConfig
 from sctg.core.messages import warn
 from sctg.core.records import Record
 from sctg.core.schema import Schema
-from sctg.english.realization.plain import load_templates
 from sctg.generation.plans import generation_stage, has_facts
 from sctg.generation.scheduler import Author, write_in_order
 from sctg.labeling.loading import load_labeler
@@ -54,6 +53,8 @@ def generate(
     local = [name for name in ("phrase_penalty", "opening_temperature", "stop_penalty") if shared.get(name)]
     for name in local + ["beams"] * searches:
         refuse(server, f"--{name.replace('_', '-')} needs a local model, and cannot go with --endpoint")
+    if server:  # It applies none of these, so the draft must not say that it did.
+        options = replace(options, phrase_penalty=0.0, opening_temperature=0.0, stop_penalty=0.0)
     refuse(
         models.guide and (server or searches),
         "--guide chooses token by token, and cannot go with --endpoint or --beams",
@@ -80,7 +81,11 @@ def generate(
             raise UsageError(f"--plan: {error}") from None
         if isinstance(generator, ModelFolder):
             generator.require("generator", run_schema)
-        return _Writers(run_schema, generator, models, options, server)
+        writers = _Writers(run_schema, generator, models, options, server)
+        # A call that writes `output` sees its records first, and those with facts need no generator for plans.
+        if models.ground != "text" and shared.get("output") is None:
+            resolve_config(options, writers.plan_generator, run_schema, can_rank=True)
+        return writers
 
     def written() -> Iterator[Record]:
         if (first := job.first_to_do(generation_stage(roles, job.fields, models.ground))) is not None:
@@ -103,11 +108,16 @@ class _Writers:
     server: Server | None
 
     def __post_init__(self) -> None:
+        from sctg.writing.templates import load_templates
+
         named = self.models
+        self.plan_generator = self.generator or default_folder("generator", self.schema) or ZERO_SHOT_WRITER
         self._templates = load_templates(str(named.templates)) if named.templates else {}
         self._planner = load_planner(self.schema, str(named.planner) if named.planner else None)
         self._ranking = RULES if named.ranker == RULES else self._labeler(named.ranker) or default_ranker(self.schema)
         self._guide = self._labeler(named.guide)
+        if named.ranker == RULES:
+            load_labeler(RULES, self.schema)
 
     def _labeler(self, name: FilePath | None) -> ModelFolder | None:
         folder = None if name is None else require_folder(str(name), "labeler")
@@ -126,11 +136,10 @@ class _Writers:
     def _from_plan(self) -> Author:
         from sctg.generation.writer import Writer
 
-        generator = self.generator or default_folder("generator", self.schema) or ZERO_SHOT_WRITER
-        config = resolve_config(self.options, generator, self.schema, can_rank=bool(self._ranking))
+        config = resolve_config(self.options, self.plan_generator, self.schema, can_rank=bool(self._ranking))
         if self._guide and not self._guide.settings.get("spans"):
             warn(f"{self.models.guide} has not learned to read unfinished sentences; see sctg-train labeler --spans")
-        backend = self._backend(generator, config)
+        backend = self._backend(self.plan_generator, config)
         guide: Any = self._guide and load_labeler(self._guide, self.schema, self.models.device)
         return Writer(backend, config, self._ranker if config.candidates > 1 else None, guide, self._planner)
 

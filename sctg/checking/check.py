@@ -1,7 +1,6 @@
 """Find what a draft says that its record does not, and the facts that it leaves out."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Protocol
 
 from sctg.core.errors import Held
@@ -12,6 +11,7 @@ from sctg.core.text import one_line
 from sctg.english.evidence import Evidence
 from sctg.english.ingredients import allowed_foods, foods_outside
 from sctg.english.matching import FactMatcher
+from sctg.english.quotes import with_whole_quotations
 from sctg.english.sources import Source, draft_units, source_of
 
 _FAULTS_NAMED = 3
@@ -24,27 +24,13 @@ class Entailer(Protocol):
         """Return the index of each unit that does not follow from the source."""
 
 
-def _with_whole_quotations(units: Sequence[str]) -> Iterator[str]:
-    """Close and reopen a quotation that runs over several units, so that each part of it is checked."""
-    inside = False
-    for index, unit in enumerate(units):
-        text = f"“{unit}" if inside else unit
-        marks = re.findall(r'“|”|(?<![\w.,!?])"(?=\S)|(?<=[^\s\d])"', text)
-        opens = re.search(r'(?:“|(?<![\w.,!?])"(?=\S))[^“”"]*$', text) and len(marks) % 2
-        later = re.search(r'[“”"]', " ".join(units[index + 1 : index + 12]))
-        inside = bool(opens and later and later.start() and not later.string[later.start() - 1].isspace())
-        if opens:
-            text = re.sub(r'[“"]([^“”"]*)$', r"“\1”", text)
-        yield re.sub(r'^“([^“”"]*)"', r"“\1”", text)
-
-
 def find_faults(record: Record, fields: Fields = DEFAULT_FIELDS, entailer: Entailer | None = None) -> Faults:
     units, source = draft_units(record), source_of(record, fields)
     evidence, unsupported = Evidence(source.texts()), []
     doubted = set(entailer.unsupported(source, units) if entailer else [])
-    # Without a list, "ingredients" is no promise.
+    # Foods are checked only in a record that lists its ingredients.
     foods = allowed_foods(source.texts()) if source.ingredients else None
-    for index, (unit, closed) in enumerate(zip(units, _with_whole_quotations(units), strict=True)):
+    for index, (unit, closed) in enumerate(zip(units, with_whole_quotations(units), strict=True)):
         found = [(claim.text, claim.kind) for claim in evidence.unsupported(closed)]
         found += [(mention.text, "ingredient") for mention in foods_outside(foods, unit)] if foods is not None else []
         found += [(unit, "claim")] if index in doubted and not found else []

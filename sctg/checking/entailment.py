@@ -1,5 +1,6 @@
 """Whether a unit follows from its source, for what matching cannot see: a negation, or two values swapped."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 import torch
@@ -8,7 +9,7 @@ from sctg.core.errors import ModelError
 from sctg.core.text import one_line
 from sctg.english.sources import Source
 from sctg.english.splitting import split_sentences
-from sctg.english.words import FUNCTION_WORDS, stem, words_in
+from sctg.english.words import stems_in
 from sctg.runtime.batch_limit import BatchLimit
 from sctg.runtime.devices import choose_device
 from sctg.runtime.networks import load_classifier
@@ -18,8 +19,33 @@ _TOKENS = 384
 _CONTRADICTED = 0.5
 
 
-def _terms(text: str) -> set[str]:
-    return {stem(word) for word in words_in(text) if word not in FUNCTION_WORDS}
+class PremiseIndex:
+    """An inverted index over the source's sentences."""
+
+    def __init__(self, sentences: Sequence[str]) -> None:
+        self._sentences, self._terms = sentences, [stems_in(sentence, numbers=True) for sentence in sentences]
+        self._postings: dict[str, list[int]] = defaultdict(list)
+        for index, terms in enumerate(self._terms):
+            for term in terms:
+                self._postings[term].append(index)
+
+    def premise(self, unit: str) -> str:
+        """Join a few sentences, each of which has a term of the unit that the earlier ones lack."""
+        wanted, chosen = stems_in(unit, numbers=True) & self._postings.keys(), list[int]()
+        while wanted and len(chosen) < _PREMISES:
+            chosen.append(self._best(wanted))
+            wanted -= self._terms[chosen[-1]]
+        return " ".join(self._sentences[index] for index in sorted(chosen) or [0])
+
+    def _best(self, wanted: set[str]) -> int:
+        """Return the first of the sentences that have the most terms. Those with a rare term are tried first."""
+        best = (0, 0)
+        for tried, term in enumerate(sorted(wanted, key=lambda term: len(self._postings[term]))):
+            for index in self._postings[term]:
+                if (len(wanted) - tried, -index) <= best:  # Any sentence not yet seen lacks the terms already tried.
+                    break
+                best = max(best, (len(self._terms[index] & wanted), -index))
+        return -best[1]
 
 
 class EntailmentModel:
@@ -33,33 +59,20 @@ class EntailmentModel:
         columns = {label.lower(): column for column, label in network.config.id2label.items()}
         if not {"entailment", "contradiction"} <= columns.keys():
             raise ModelError(f"{name} is no entailment model: it has no classes entailment and contradiction")
-        self._network = network
-        self._columns = [columns["entailment"], columns["contradiction"]]
+        self._network, self._column = network, columns["contradiction"]
 
     def unsupported(self, source: Source, units: Sequence[str]) -> list[int]:
         sentences = [*self._describe(source), *map(one_line, split_sentences(source.text))] or [source.title]
-        terms = list(map(_terms, sentences))
-        pairs = []
-        for unit in units:
-            wanted, chosen = _terms(unit), list[int]()
-            # Each further sentence has to bring a word of the unit that the earlier ones lack.
-            while len(chosen) < _PREMISES:
-                shared = [len(one & wanted) for one in terms]
-                best = shared.index(max(shared))
-                if chosen and not shared[best]:
-                    break
-                chosen.append(best)
-                wanted -= terms[best]
-            pairs.append((" ".join(sentences[index] for index in sorted(chosen)), unit))
-        probs: list[list[float]] = []
+        premises = PremiseIndex(sentences)
+        pairs = [(premises.premise(unit), unit) for unit in units]
+        probs: list[float] = []
         while rest := pairs[len(probs) :]:
             probs += self._limit.run(lambda: self._probs(rest[: self._limit.size]), len(rest))
-        return [index for index, (_, against) in enumerate(probs) if against > _CONTRADICTED]
+        return [index for index, against in enumerate(probs) if against > _CONTRADICTED]
 
     @torch.inference_mode()
-    def _probs(self, pairs: Sequence[tuple[str, str]]) -> list[list[float]]:
+    def _probs(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         premises, claims = (list(side) for side in zip(*pairs, strict=True))
         options = {"padding": True, "truncation": True, "max_length": _TOKENS, "split_special_tokens": True}
         inputs = self._tokenizer(premises, claims, return_tensors="pt", **options).to(self._network.device)
-        probs: list[list[float]] = self._network(**inputs).logits.softmax(1)[:, self._columns].tolist()
-        return probs
+        return list(self._network(**inputs).logits.softmax(1)[:, self._column].tolist())

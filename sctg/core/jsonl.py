@@ -1,6 +1,7 @@
 """One record to and from one line of JSON."""
 
 import json
+import re
 from typing import Any, NoReturn
 
 import simplejson
@@ -50,10 +51,8 @@ def decode_text(line: bytes) -> str:
     try:
         return line.decode("utf-8-sig").strip()
     except UnicodeDecodeError as error:
-        raise RecordError(
-            f"not UTF-8 text (byte 0x{error.object[error.start]:02x}); "
-            "save the file as UTF-8, or unpack it if it is compressed"
-        ) from None
+        cause = f"not UTF-8 text (byte 0x{error.object[error.start]:02x})"
+        raise RecordError(f"{cause}; save the file as UTF-8, or unpack it if it is compressed") from None
 
 
 def decode_record(line: bytes) -> Record:
@@ -61,6 +60,8 @@ def decode_record(line: bytes) -> Record:
     try:
         value = _DECODER.decode(decode_text(line))
     except json.JSONDecodeError as error:
+        if re.search(r"}[ \t]*\r\s*{", error.doc):
+            raise RecordError(r"its lines end in CR alone; convert them with: tr '\r' '\n' < FILE") from None
         if error.doc == "{":
             raise RecordError("not valid JSON: a record must be on one line; convert with: jq -c . FILE") from None
         raise RecordError(f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}") from None

@@ -9,27 +9,12 @@ import regex
 from sctg.core.errors import Dropped, RecordError
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record, string_at
 from sctg.corpora.duplicates import plain_words
+from sctg.english.boilerplate import COMMENTS, IRRELEVANT
 from sctg.english.credits import count_datelines, title_without_source, without_bylines, without_source
 
 _WORDS = {"news": (100, 800), "recipe": (50, 300)}
 _MOST_REPORTS = 2
 _SPECIAL = regex.compile(r"[@\[+]")
-_COMMENTS = regex.compile(
-    r"""\b(?:leave|post|add)[ ]a[ ](?:comment|reply)[ ]*(?:below|here|[.:!]?[ ]*$)
-    | \bin[ ]the[ ]comments?[ ](?:section[ ])?below\b | \b(?:log|sign)[ ]in[ ]to[ ](?:comment|reply)\b
-    | ^[ \t]*(?:\d+[ ]comments?|(?:reader[ ])?comments?[ ]*(?:\(\d+\)|:.*)?|reply|report[ ]abuse)[ \t\r]*$
-    | ^[ \t]*(?:posted|comment)[ ]by\b | \blike[ ][·•|][ ]reply\b""",
-    regex.IGNORECASE | regex.MULTILINE | regex.VERBOSE,
-)
-_IRRELEVANT = regex.compile(
-    r"""https?:// | \bwww\. | \b\w++\.com\b
-    | \b(?:advertisement|sponsored|subscribe|newsletter|coupon|promo[ ]code)\b
-    | \b(?:click[ ]here|buy[ ]now|follow[ ](?:me|us)[ ]on|(?:my|our)[ ](?:blog|website|channel|cookbook))\b
-    | \b(?:(?:five|four|[45])[ ]stars|rate[ ]this[ ]recipe)\b
-    | \b(?:thanks?[ ](?:you[ ])?for[ ](?:sharing|posting|the[ ]recipe))\b
-    | \b(?:I|we|my[ ]\w+)[ ](?:just[ ]|really[ ]|all[ ])?(?:love[sd]?|hated|tried|made)[ ](?:this|these)\b""",
-    regex.IGNORECASE | regex.VERBOSE,
-)
 # ©, ® and ™ are pictographs too, but belong to names. A keycap's digit stays.
 _PICTURE = r"(?:\p{Emoji_Presentation}|(?![©®™])\p{ExtPict}\uFE0F|(?=[\u2600-\U0001FAFF])\p{ExtPict})"
 _EMOJI = regex.compile(rf"(?<! ) *+(?:(?={_PICTURE})\X *)+")
@@ -93,18 +78,13 @@ class Cleaner:
 
     def _changes(self, record: Record) -> Iterator[tuple[str, Callable[[Record], Record]]]:
         fields = self._fields
-        title_keys = [
-            key for key in ([fields.title_key] if fields.title_key else ["title", "headline"]) if record.get(key)
-        ]
-        author, publication = (
-            value if isinstance(value := record.get(key), str) else "" for key in ("author", "publication")
-        )
+        title_keys = list(filter(record.get, [fields.title_key] if fields.title_key else ["title", "headline"]))
+        credits = record.get("author"), record.get("publication")
+        author, publication = (value if isinstance(value, str) else "" for value in credits)
 
         def on(text: Callable[[str], str], title: Callable[[str], str]) -> Callable[[Record], Record]:
-            return lambda one: {
-                fields.text_key: text(fields.text(one)),
-                **{key: title(string_at(one, key)) for key in title_keys},
-            }
+            changes = {fields.text_key: text} | dict.fromkeys(title_keys, title)
+            return lambda one: {key: change(string_at(one, key)) for key, change in changes.items()}
 
         yield "emoji", on(without_emoji, without_emoji)
         yield "spaces", on(without_extra_space, without_extra_space)
@@ -114,13 +94,11 @@ class Cleaner:
     def _faults(self, kind: str, original: str, text: str) -> Iterator[tuple[str, str]]:
         if kind == "news" and (found := _SPECIAL.search(original)):
             yield "characters", f'it has "{found[0]}"'
-        words = len(text.split())
-        fewest, most = (
-            usual if given is None else given for given, usual in zip(self._limits, _WORDS[kind], strict=True)
-        )
+        words, limits = len(text.split()), zip(self._limits, _WORDS[kind], strict=True)
+        fewest, most = (usual if given is None else given for given, usual in limits)
         if not fewest <= words <= most:
             yield "length", f"it has {words} words, not {fewest} to {most}"
-        if found := _COMMENTS.search(original) or (_IRRELEVANT.search(original) if kind == "recipe" else None):
+        if found := COMMENTS.search(original) or (IRRELEVANT.search(original) if kind == "recipe" else None):
             yield "comments" if kind == "news" else "irrelevant", f'it has "{found[0].strip()[:60]}"'
         if kind == "news" and (reports := count_datelines(original)) > _MOST_REPORTS:
             yield "reports", f"it has {reports} datelines"

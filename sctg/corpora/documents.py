@@ -14,6 +14,7 @@ from sctg.core.lines import MAX_LINE_BYTES, STDIN, Line
 from sctg.core.records import Record, string_at
 from sctg.corpora.entries import DEFAULT_ENCODING, entry, files_under, open_bytes, whole_text
 from sctg.corpora.markdown import is_markdown, paragraphs
+from sctg.english.headlines import is_headline
 
 _MARKDOWN = (".md", ".markdown")
 _FRONT_MATTER = re.compile(
@@ -24,9 +25,6 @@ _FRONT_MATTER = re.compile(
 # People leave such a title unquoted, though YAML refuses "Mill: a history" and ends "Mill #2" at "Mill".
 _BARE_TITLE = re.compile(r"(?im)^(title: +)(\w.*(?:: | #\S).*)$")
 _HEADING = re.compile(r"#{1,6}[ \t]+(.+?)(?:[ \t]#+)?[ \t]*(?:\n|\Z)|(.+)\n(?:={3,}|-{3,})[ \t]*(?:\n|\Z)")
-_SENTENCE_END = re.compile(r"""(?:(?<!\b[A-Z])\.|[,;:…–—-]|[a-z]{4}[.?!] .*[.?!])["'”’)]*$|[?!]["”]$""")
-_RUNS_ON = re.compile(r"\b(?:an?|the|and|or|but|of|to|in|on|at|by|for|from|with|that|as|is|was|said)$")
-_MOST_TITLE_WORDS = 25
 
 
 def _stated_title(fence: str, matter: str) -> str:
@@ -38,18 +36,6 @@ def _stated_title(fence: str, matter: str) -> str:
         raise RecordError(f"its front matter cannot be read: {' '.join(str(error).split())[:200]}") from None
     keys = {key.lower(): value for key, value in stated.items()} if isinstance(stated, dict) else {}
     return next((" ".join(string_at(keys, key).split()) for key in ("title", "headline") if keys.get(key)), "")
-
-
-def _is_headline(first: str, rest: str) -> bool:
-    """It stands above a text, and is neither a sentence of it nor the start of one."""
-    words = rest.split(maxsplit=1)
-    if not words or len(first.split()) > _MOST_TITLE_WORDS or _SENTENCE_END.search(first):
-        return False
-    if not rest.partition("\n")[0].strip():
-        return not (words[0].islower() and _RUNS_ON.search(first))
-    # A line that was wrapped has no room left for the next word.
-    has_room = len(first) + len(words[0]) < max(30, max(map(len, rest.split("\n"))) - 10)
-    return has_room and not (words[0][0].islower() or _RUNS_ON.search(first) or first.endswith(("?", "!")))
 
 
 def parse_document(content: str, markdown: bool | None = None, first_line: str | None = None) -> Record:
@@ -72,7 +58,7 @@ def parse_document(content: str, markdown: bool | None = None, first_line: str |
     if title:
         is_title = first == title
     else:
-        is_title = first_line == "title" if first_line else heading or (plain and _is_headline(first, rest))
+        is_title = first_line == "title" if first_line else heading or (plain and is_headline(first, rest))
     return {"title": first, "text": rest.strip()} if is_title else {"title": title, "text": content.strip()}
 
 

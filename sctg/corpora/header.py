@@ -13,7 +13,6 @@ _SEPARATORS = "\t;,|" + ONE_COLUMN
 _LINES_SEARCHED = 30
 _NUMBER = re.compile(r"\W*\d[\W\d]*|\d\d?[ -][A-Z][a-z]{2,8}(?:[ -]\d+)?")
 _YEARS = re.compile(r"(?:19|20)\d\d(?:[-–/]\d+)?")
-_ASK = "name the header's line with --header-line"
 
 
 def column_name(cell: str) -> str:
@@ -32,14 +31,14 @@ def _has_number(cells: list[str], but_years: bool = False) -> bool:
 
 
 def _choose(rows: list[Cells], expected: Collection[str]) -> tuple[Cells, str]:
-    """Return the header, and any doubt of it. It is the first row over half full, unless much speaks for another."""
+    """Return the header, and a message if it is in doubt. By default it is the first row that is over half full."""
     lengths = Counter(len(row.cells) for row in rows)
     width = max(lengths, key=lambda length: (length > 1 and lengths[length] > 1, length))
     fills = [filled(row.cells[:width]) for row in rows]
     start = next(at for at, row in enumerate(rows) if 2 * fills[at] > max(fills) or _known(row, expected) > 1)
     first, doubt = rows[start], ""
     if _has_number(first.cells, but_years=True) and not _known(first, expected):
-        doubt = f"line {first.line} looks like values, not the names of columns; add a header, or {_ASK}"
+        doubt = f"line {first.line} looks like values, not the names of columns; add a header, or {{remedy}}"
     unnamed = max(place for place, cell in enumerate(first.cells, 1) if cell.strip())
     for at, row in enumerate(rows[start + 1 :], start + 1):
         if _has_number(row.cells) or fills[at] < fills[start]:
@@ -53,14 +52,14 @@ def _choose(rows: list[Cells], expected: Collection[str]) -> tuple[Cells, str]:
         if signs > 2:
             return row, ""
         if signs > 1 or (signs > 0 and wider):
-            doubt = f"the header may be line {first.line} or line {row.line}; {_ASK}"
+            doubt = f"the header may be line {first.line} or line {row.line}; {{remedy}}"
     return first, doubt
 
 
 def _guess(
     head: list[str], separator: str, expected: Collection[str], line: int | None
 ) -> tuple[tuple[int, ...], Cells, str, str]:
-    """Return how well a separator suits these lines, the header that it gives, any doubt of that, and itself."""
+    """Return a score for the separator, the header that it gives, a message if that is in doubt, and the separator."""
     rows: list[Cells] = []
     for row in split_rows(head[(line or 1) - 1 :], separator, line or 1):
         # The head may end inside a long cell, whose lines are no rows.
@@ -80,7 +79,7 @@ def _guess(
 
 
 def find_header(
-    lines: Iterator[str], expected: Collection[str], line: int | None = None
+    lines: Iterator[str], expected: Collection[str], remedy: str, line: int | None = None
 ) -> tuple[Cells, str, Iterator[str]] | None:
     """Return the header, the separator and the lines below, or None for an empty file. `line` is the header's."""
     head, header = list(islice(lines, (line or 1) - 1)), None
@@ -91,14 +90,13 @@ def find_header(
         guesses = (_guess(head, separator, expected, line) for separator in _SEPARATORS)
         _, header, doubt, separator = max(guesses, key=lambda guess: guess[0])
         # A plain header is taken at once, so that rows from a pipe need not wait.
-        if (_known(header, expected) > 1 and not doubt) or (
-            header.cells and len(head) >= (line or 0) + _LINES_SEARCHED
-        ):
+        is_plain = _known(header, expected) > 1 and not doubt
+        if is_plain or (header.cells and len(head) >= (line or 0) + _LINES_SEARCHED):
             break
     if header is None or not header.cells:
         if line:
             raise SctgError(f"there is no header on line {line}")
         return None
     if doubt:
-        raise SctgError(doubt)
+        raise SctgError(doubt.format(remedy=remedy))
     return header, separator, chain(head[header.end - 1 :], lines)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from sctg.core.lines import MAX_LINE_BYTES
 
 ONE_COLUMN = "\x1f"
+JOINED_ROWS = "a quotation mark makes one cell of this row and the next"
 
 # The limit on a cell's size belongs to the module, so a copy of our own leaves the caller's limit alone.
 _SPEC: Any = importlib.util.find_spec("_csv")
@@ -59,7 +60,7 @@ def split_rows(
             # An inch or a ditto mark further on closes a stray quotation mark, and the rows between become one cell.
             joined = len(taken) > 1 or (separator == "\t" and len(cells) < width)
             if joined and not trust_quotes and all(_is_row(line, separator, width) for line in taken):
-                fault = "a quotation mark makes one cell of this row and the next; if it should, give --trust-quotes"
+                fault = JOINED_ROWS
         if fault:
             again.extendleft(reversed(taken[1:]))
             del taken[1:]

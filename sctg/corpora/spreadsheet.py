@@ -9,14 +9,15 @@ from sctg.core.lines import Line
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record
 from sctg.corpora.entries import DEFAULT_ENCODING
 from sctg.corpora.header import column_name
-from sctg.corpora.table import MakeRecord, Row, is_unnamed, read_table
+from sctg.corpora.table import Flags, MakeRecord, Row, is_unnamed, read_table
+from sctg.english.cells import TOTALS_ROW
 
 # The keys that are lists in a record, and what separates their items in a cell.
 _LISTS = {"ingredients": r"\n", "plan": r"[,;\s]"}
 _OWN_KEYS = ("id", "title", "text", "schema", *_LISTS)
 _WRITTEN_BY_STAGES = ("units", "facts", "orders", "generated")
 # Matched with a row's filled cells, between tabs.
-_NO_RECORD = re.compile(r"(?i:(?:grand |sub-?)?totals?):?\t[\W\d]+|(?:[(\[]?(?:[$€£¥%]|[cmk]m|kg|```)[)\]]?(?:\t|$))+")
+_NO_RECORD = re.compile(rf"{TOTALS_ROW}|(?:[(\[]?(?:[$€£¥%]|[cmk]m|kg|```)[)\]]?(?:\t|$))+")
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Spreadsheet:
     def read(self, path: str) -> Iterator[Line]:
         named = [self.fields.title_key or "headline", self.fields.text_key, *self.keep, *self.drop]
         expected = {*_OWN_KEYS, *(column_name(one).lower() for one in named)}
-        return read_table(path, self.encoding, expected, self._prepare, self.header_line, self.trust_quotes)
+        return read_table(path, self.encoding, expected, self._prepare, Flags(self.header_line, self.trust_quotes))
 
     def _prepare(self, columns: list[str]) -> MakeRecord:
         by_name = {name.lower(): name for name in columns}

@@ -5,18 +5,24 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
+from typing import NamedTuple
 
 from sctg.core.errors import RecordError, SctgError
 from sctg.core.lines import MAX_LINE_BYTES, STDIN, TOO_LONG, Line
 from sctg.core.records import Record
 from sctg.corpora.entries import entry, open_bytes, wrong_encoding
 from sctg.corpora.header import column_name, find_header
-from sctg.corpora.rows import filled, split_rows
+from sctg.corpora.rows import JOINED_ROWS, filled, split_rows
 
 Row = dict[str, str]
 MakeRecord = Callable[[Row], Record]
 
 _UNDECODED = re.compile("[\0\udc80-\udcff]")
+
+
+class Flags(NamedTuple):
+    header_line: int | None = None
+    trust_quotes: bool = False
 
 
 def is_unnamed(column: str) -> bool:
@@ -49,10 +55,14 @@ def read_table(
     encoding: str,
     expected: Collection[str],
     prepare: Callable[[list[str]], MakeRecord],
-    header_line: int | None = None,
-    trust_quotes: bool = False,
+    flags: Flags | None = None,
 ) -> Iterator[Line]:
-    """`expected` are lower-case names by which the header may be known. `prepare` is given the columns."""
+    """`expected` are lower-case names by which the header may be known. `prepare` is given the columns.
+
+    `flags` is None for a command that has no --header-line and --trust-quotes, so that no message suggests them.
+    """
+    header_line, trust_quotes = flags or Flags()
+    remedy = "name the header's line with --header-line" if flags else "put the header on the first line"
 
     def record_of(cells: list[str]) -> Record:
         if _UNDECODED.search("".join(cells)):
@@ -62,7 +72,7 @@ def read_table(
         return make(dict.fromkeys(columns, "") | dict(zip(columns, map(str.strip, cells), strict=False)))
 
     try:
-        if not (found := find_header(_text_lines(path, encoding), expected, header_line)):
+        if not (found := find_header(_text_lines(path, encoding), expected, remedy, header_line)):
             return
         header, separator, below = found
         if _UNDECODED.search(header.raw):
@@ -72,7 +82,8 @@ def read_table(
         for row in split_rows(below, separator, header.end, len(columns), trust_quotes):
             raw = row.raw.encode("utf-8", "surrogateescape").removesuffix(b"\n")
             if row.fault:
-                yield Line(path, row.line, raw, opens_file=False, fault=row.fault)
+                advice = "; if it should, give --trust-quotes" if flags and row.fault == JOINED_ROWS else ""
+                yield Line(path, row.line, raw, opens_file=False, fault=row.fault + advice)
             elif row.cells != header.cells:
                 yield entry(path, row.line, raw, partial(record_of, row.cells))
     except (UnicodeError, SctgError) as error:

@@ -13,6 +13,8 @@ _NAMING = word_set(
 _MEASURED = word_set("height width length depth thickness diameter dimensions weight mass volume price date year")
 _ASKS = word_set("is are was were has have can")
 _PROPERTY = re.compile(r"(?:[^e]ed|..[ai]ble|safe|proof|free|resistant|ready|friendly)$")
+# Matches the filled cells of a row of totals, joined by tabs.
+TOTALS_ROW = r"(?i:(?:grand |sub-?)?totals?):?\t[\W\d]+"
 _ANSWERS = {"yes": True, "true": True, "y": True, "no": False, "false": False, "n": False}
 _BLANK = re.compile(r"[-‐-―−?. ]+|null|NULL|NaN|nan|(?i:#?n ?/ ?a\.?|n\.a\.?|not applicable|no data|\(blank\))")
 # These are told as they stand, but are nobody's name: a jug is not "made by unknown".

@@ -8,7 +8,10 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-_WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f])*")
+import regex
+
+# The \w of re ends a word at a combining mark, which is how many scripts write their vowels.
+_WORD = regex.compile(r"[\p{L}\p{Nl}\p{No}](?:[\u200c\u200d]?[\p{L}\p{Nl}\p{No}\p{M}])*")
 _ASIDE = re.compile(r"\([^()]*\)|\s(?:to taste|as needed|for|in|with|such as|plus|at room)\b.*", re.IGNORECASE)
 _ALTERNATIVES = re.compile(r"\s(?:and|or|&)\s|[,;:]", re.IGNORECASE)
 _PLURAL = re.compile(r"(?<=[ho])es$|(?<=.[^s])s$")
@@ -43,7 +46,8 @@ def _foods() -> dict[str, str | None]:
 @lru_cache(maxsize=2**14)
 def _singular(word: str) -> str:
     """Not always a word, but the same for "berry" and "berries", and for "chili" and "chilies"."""
-    plain = unicodedata.normalize("NFKD", word.lower()).encode("ascii", "ignore").decode() or word.lower()
+    decomposed = unicodedata.normalize("NFKD", word.lower())
+    plain = decomposed.encode("ascii", "ignore").decode() or decomposed
     return re.sub(r"ies?$|i$", "y", plain) if plain.endswith(("ies", "ie", "i")) else _PLURAL.sub("", plain)
 
 

@@ -1,6 +1,7 @@
 """Quotation marks of a unit that stands alone."""
 
 import re
+from collections.abc import Iterator, Sequence
 
 _CLOSING = {"“": "”", '"': '"'}
 _OPENING = {"”": "“", '"': '"'}
@@ -18,3 +19,17 @@ def balance_quotes(text: str) -> str:
         elif number == 0 and not before.isdigit():  # 12" is inches.
             missing_opener = _OPENING[mark]
     return missing_opener + text + _CLOSING.get(open_mark, "")
+
+
+def with_whole_quotations(units: Sequence[str]) -> Iterator[str]:
+    """Close and reopen a quotation that runs over several units, so that each part of it is checked."""
+    inside = False
+    for index, unit in enumerate(units):
+        text = f"“{unit}" if inside else unit
+        marks = re.findall(r'“|”|(?<![\w.,!?])"(?=\S)|(?<=[^\s\d])"', text)
+        opens = re.search(r'(?:“|(?<![\w.,!?])"(?=\S))[^“”"]*$', text) and len(marks) % 2
+        later = re.search(r'[“”"]', " ".join(units[index + 1 : index + 12]))
+        inside = bool(opens and later and later.start() and not later.string[later.start() - 1].isspace())
+        if opens:
+            text = re.sub(r'[“"]([^“”"]*)$', r"“\1”", text)
+        yield re.sub(r'^“([^“”"]*)"', r"“\1”", text)

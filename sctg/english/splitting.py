@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from sctg.core.records import Unit
-from sctg.english.sentences import sentence_ends
+from sctg.english.abbreviations import CONNECTIVES, TITLES
+from sctg.english.sentences import CLOSERS, sentence_ends
 
 _BREAK = r"(?>\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028])"
 _LINE_BREAK = re.compile(_BREAK)
@@ -36,3 +37,12 @@ def split_text(text: str, unit: str = "sentence", lines: bool = False) -> list[U
 
 def split_sentences(text: str) -> list[str]:
     return [unit["text"] for unit in split_text(text)]
+
+
+def is_whole_sentence(sentence: str) -> bool:
+    found = re.fullmatch(rf"(?P<body>.*[^.\s…])(?:\.|[!?]+|[。！？])[{re.escape(CLOSERS)}]*", sentence)
+    if found is None or not re.search(r"[^\W\d_]", sentence) or sentence.count("(") != sentence.count(")"):
+        return False
+    last_word = found["body"].split()[-1]
+    is_title = last_word[0].isupper() and last_word.lower() in TITLES
+    return not (is_title or last_word in CONNECTIVES)

@@ -1,48 +1,50 @@
 """Which words of an English instruction are used as verbs, judged by their neighbours, with no tagger to download."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from sctg.core.schema import Rules
 from sctg.core.text import one_line
+from sctg.english.words import without_accents, word_set
 
-
-def _words(listed: str) -> frozenset[str]:
-    return frozenset(listed.split())
+# The words that a verb's sense depends on come before any of these.
+CLAUSE_ENDS = (";", ".", "until", "then")
 
 
 _TOKEN = re.compile(r"\d+(?:[.,/⁄]\d+)*(?:-[a-z]+)*|[a-z]+(?:['-][a-z]+)*|\S")
-_BREAKS = _words('. ; : ! ? ( ) [ ] — – - * • " “ ”') | {""}
-_JOINS = _words(", and or but &")
-_DETERMINERS = _words("a an the this that these those each every some any all both another its their your my our half")
-_PRONOUNS = _words("it them everything")
-_SUBJECTS = _words("i we you they")
-_PREPOSITIONS = _words(
+_BREAKS = word_set('. ; : ! ? ( ) [ ] — – - * • " “ ”') | {""}
+_JOINS = word_set(", and or but &")
+_DETERMINERS = word_set(
+    "a an the this that these those each every some any all both another its their your my our half"
+)
+_PRONOUNS = word_set("it them everything")
+_SUBJECTS = word_set("i we you they")
+_PREPOSITIONS = word_set(
     """in into on onto over under with without from of off at by for to through about around between across along
     up down out away aside together back well again once twice"""
 )
-_ADVERBS = _words("then now just also first next always never still even well further meanwhile please best again very")
-_MODALS = _words("can could will would may might must should do don't not cannot can't won't doesn't you'll")
-_BE = _words("is are was were be been being has have it's they're")
-_OPENS_CLAUSE = _words("until till til when as while once if before after so because unless")
-_GOAL = _words("until till til")
-_BEFORE_GERUND = _words("before after while when by without for if continue keep finish start begin stop avoid")
-_FRONTED = _words("in into on over with using to from working at")
-_NO_ADVERBS = _words("jelly family belly")
+_ADVERBS = word_set(
+    "then now just also first next always never still even well further meanwhile please best again very"
+)
+_MODALS = word_set("can could will would may might must should do don't not cannot can't won't doesn't you'll")
+_BE = word_set("is are was were be been being has have it's they're")
+_OPENS_CLAUSE = word_set("until till til when as while once if before after so because unless")
+_GOAL = word_set("until till til")
+_BEFORE_GERUND = word_set("before after while when by without for if continue keep finish start begin stop avoid")
+_FRONTED = word_set("in into on over with using to from working at")
+_NO_ADVERBS = word_set("jelly family belly")
 _IRREGULAR = {"beat": "beaten", "make": "made", "keep": "kept", "lay": "laid", "shake": "shaken", "grind": "ground"}
 _IRREGULAR |= {"freeze": "frozen", "bring": "brought", "drink": "drunk", "take": "taken", "write": "written"}
 
 
 def tokens_of(text: str) -> list[str]:
     """In lower case and without accents, so that "Sauté" is "saute"."""
-    decomposed = unicodedata.normalize("NFKD", one_line(text).lower().replace("’", "'"))
-    return _TOKEN.findall("".join(letter for letter in decomposed if not unicodedata.combining(letter)))
+    return _TOKEN.findall(without_accents(one_line(text).lower()))
 
 
 def _inflections(lemma: str) -> Iterator[tuple[str, str]]:
-    """More spellings than English has; the wrong ones never occur."""
+    """Yield each possible form and its kind. Some are misspelled, which is harmless, since no text has them."""
     for stem in (lemma, lemma.removesuffix("e"), lemma + lemma[-1]):
         yield from ((stem + "ing", "gerund"), (stem + "ed", "participle"))
     if lemma.endswith("y"):

@@ -20,11 +20,15 @@ def word_set(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
 
 
+def without_accents(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text.replace("’", "'"))
+    return "".join(one for one in letters if not unicodedata.combining(one))
+
+
 @lru_cache(maxsize=2**14)
 def fold(word: str) -> str:
     """Without case, accents or a possessive."""
-    letters = unicodedata.normalize("NFKD", word.casefold().replace("’", "'"))
-    return re.sub(r"'(?:s|ll|ve|re|d|m)$", "", "".join(one for one in letters if not unicodedata.combining(one)))
+    return re.sub(r"'(?:s|ll|ve|re|d|m)$", "", without_accents(word.casefold()))
 
 
 def words_in(text: str) -> list[str]:
@@ -36,12 +40,16 @@ def stem(folded: str) -> str:
     return re.sub(r"(.)\1$", r"\1", _ENDINGS.sub("", re.sub(r"ie[sd]$", "y", folded)))
 
 
-def stems_in(text: str) -> set[str]:
-    return {stem(word) for word in words_in(text) if word not in FUNCTION_WORDS and not word[:1].isdigit()}
+def stems_in(text: str, numbers: bool = False) -> set[str]:
+    return {stem(word) for word in words_in(text) if word not in FUNCTION_WORDS and (numbers or not word[:1].isdigit())}
 
 
-def negations_in(text: str) -> int:
-    return sum(word in NEGATIONS or word.endswith("n't") for word in words_in(text))
+def without_plural(word: str) -> str:
+    return word.removesuffix("s")
+
+
+def is_negated(text: str) -> bool:
+    return any(word in NEGATIONS or word.endswith("n't") for word in words_in(text))
 
 
 @cache

@@ -5,18 +5,14 @@ from collections.abc import Iterator
 
 from sctg.core.schema import Schema
 from sctg.core.text import one_line
-from sctg.english.abbreviations import CONNECTIVES, TITLES
-from sctg.english.language import MUSING, REFUSAL
+from sctg.english.language import CHATTER, MUSING, REFUSAL
 from sctg.english.quotes import balance_quotes
-from sctg.english.sentences import CLOSERS
-from sctg.english.splitting import split_sentences
+from sctg.english.splitting import is_whole_sentence, split_sentences
 from sctg.instructions.document import markup_pattern
 from sctg.instructions.inline import PLAN
 from sctg.instructions.paper import PHRASES
 from sctg.runtime.replies import without_thinking
 
-_WHOLE = re.compile(rf"(?P<body>.*[^.\s…])(?:\.|[!?]+|[。！？])[{re.escape(CLOSERS)}]*")
-_CHATTER = r"^(?:Sure[,!]|Certainly[,!]|Here(?:'s| is) (?:the|a|an|my) (?:next|\w+ (?:sentence|paragraph)))"
 _DECORATION = r"[\s#>*•:;,]|[.-](?!\d)|\d{1,2}[.)]\s|\[[^\]]{0,40}\]"
 
 
@@ -28,13 +24,9 @@ class Extractor:
         markup = markup_pattern(schema).pattern
         labels = "|".join(re.escape(role.label) for role in schema.roles)
         headings = rf"(?:{labels}|{re.escape(schema.document)}|(?:next )?(?:sentence|paragraph)|title):"
-        prompts = "|".join(
-            re.escape(phrase) for phrase in (*PHRASES, f"next {unit}", *(r.definition for r in schema.roles))
-        )
+        prompts = "|".join(map(re.escape, (*PHRASES, f"next {unit}", *(role.definition for role in schema.roles))))
         self._lead_in = re.compile(rf"^(?:{markup}|{headings}|{_DECORATION})+", re.IGNORECASE)
-        self._leak = re.compile(
-            rf"{markup}|{prompts}|^{PLAN}|{_CHATTER}|{headings}|\[(?:{labels})|\ufffd", re.IGNORECASE
-        )
+        self._leak = re.compile(rf"(?i){markup}|{prompts}|^{PLAN}|{CHATTER}|{headings}|\[(?:{labels})|\ufffd")
 
     def finished(self, raw: str) -> bool:
         """Whether more tokens could no longer change the unit."""
@@ -49,7 +41,7 @@ class Extractor:
         """Return the first whole unit, or None if the continuation holds none."""
         for line in self._lines(raw):
             sentences = split_sentences(line)[: 1 if self._unit == "sentence" else None]
-            while sentences and not _is_whole(sentences[-1]):
+            while sentences and not is_whole_sentence(sentences[-1]):
                 sentences.pop()
             text = balance_quotes(" ".join(sentences))
             if text and not self._leak.search(text):
@@ -71,12 +63,3 @@ class Extractor:
         lines = [] if re.match(f"{REFUSAL}|{MUSING}", answer, re.IGNORECASE) else answer.split("\n")
         for line in lines[: 1 if self._first_line_only else None]:
             yield self._lead_in.sub("", one_line(line).replace("**", ""))
-
-
-def _is_whole(sentence: str) -> bool:
-    found = _WHOLE.fullmatch(sentence)
-    if found is None or not re.search(r"[^\W\d_]", sentence) or sentence.count("(") != sentence.count(")"):
-        return False
-    last_word = found["body"].split()[-1]
-    is_title = last_word[0].isupper() and last_word.lower() in TITLES
-    return not (is_title or last_word in CONNECTIVES)

@@ -10,6 +10,7 @@ from sctg.core.records import DEFAULT_FIELDS, Fields, Record, Unit, generated_un
 from sctg.core.resuming import Stage, without
 from sctg.core.schema import Schema
 from sctg.core.streams import at_hand, attempt, raise_errors
+from sctg.labeling.asked import AskedLabeler
 
 # Sentences are sorted by length before they are batched, so a wider pool wastes less on padding.
 _POOL_BATCHES = 16
@@ -78,9 +79,7 @@ def label_outcomes(
     pool: list[_Job | RecordError] = []
     size = 0
     for record in records:
-        job = attempt(
-            lambda record: _prepare(with_schema(record, model.schema, implied, relabel), relabel, fields), record
-        )
+        job = attempt(lambda one: _prepare(with_schema(one, model.schema, implied, relabel), relabel, fields), record)
         pool.append(job)
         size += 1 if isinstance(job, RecordError) else 1 + sum(len(part["units"]) for part in job.parts)
         if size >= model.batch_size * _POOL_BATCHES or model.batch_size == 1 or not at_hand(records):
@@ -100,15 +99,23 @@ def _prepare(record: Record, relabel: bool, fields: Fields) -> _Job:
 
 
 def _finish(pool: list[_Job | RecordError], model: RoleModel, relabel: bool) -> Iterator[Record | RecordError]:
-    parts = [(job.title, part) for job in pool if isinstance(job, _Job) for part in job.parts]
-    documents = [(title, [unit["text"] for unit in part["units"]]) for title, part in parts]
-    for (_, part), roles in zip(parts, model.predict(documents) if parts else [], strict=True):
-        # Roles that stay are still the work of the labeller that gave them.
-        kept = not relabel and part.get("labeler") and any(unit.get("role") for unit in part["units"])
-        labelers = [*(str(part["labeler"]).split("+") if kept else []), model.name]
-        part["units"] = [_labelled(unit, *role, relabel) for unit, role in zip(part["units"], roles, strict=True)]
-        part["labeler"] = "+".join(dict.fromkeys(labelers))
-    return (job.record if isinstance(job, _Job) else job for job in pool)
+    jobs = [job for job in pool if isinstance(job, _Job)]
+    documents = [(job.title, [unit["text"] for unit in part["units"]]) for job in jobs for part in job.parts]
+    # Only a server can refuse one document and answer the others.
+    predict = model.outcomes if isinstance(model, AskedLabeler) else model.predict
+    predictions = iter(predict(documents) if documents else [])
+    for job in pool:
+        outcome = job.record if isinstance(job, _Job) else job
+        for part, roles in zip(job.parts if isinstance(job, _Job) else [], predictions, strict=False):
+            if isinstance(roles, RecordError):
+                outcome = roles
+                continue
+            # Roles that stay are still the work of the labeller that gave them.
+            kept = not relabel and part.get("labeler") and any(unit.get("role") for unit in part["units"])
+            labelers = [*(str(part["labeler"]).split("+") if kept else []), model.name]
+            part["units"] = [_labelled(unit, *role, relabel) for unit, role in zip(part["units"], roles, strict=True)]
+            part["labeler"] = "+".join(dict.fromkeys(labelers))
+        yield outcome
 
 
 def _labelled(unit: Unit, role: str, confidence: float, relabel: bool) -> Unit:

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from sctg.core.errors import ModelError
 from sctg.core.schema import NO_ROLE, Schema
-from sctg.english.verbs import VerbFinder, tokens_of
+from sctg.english.verbs import CLAUSE_ENDS, VerbFinder, tokens_of
 
 RULES = "rules"
 _GAP = "..."
@@ -13,7 +13,7 @@ _LONGEST_GAP = 40
 
 
 class RuleLabeler:
-    """A verb of the deciding role settles a unit. Otherwise its last listed verb does."""
+    """A unit with a verb of the role `rules.decides` has that role. Any other has the role of its last known verb."""
 
     name = RULES
 
@@ -55,7 +55,7 @@ class RuleLabeler:
         return [float(self.role_of(text) == role) for text in candidates]
 
     def _sense(self, verb: str, following: list[str]) -> str | None:
-        clause = list(takewhile(lambda token: token not in (";", ".", "until", "then"), following))
+        clause = list(takewhile(lambda token: token not in CLAUSE_ENDS, following))
         for rest, has_gap, role in self._senses[verb]:
             if any(clause[start : start + len(rest)] == rest for start in range(len(clause) + 1 if has_gap else 1)):
                 return role

@@ -8,6 +8,7 @@ import torch
 from sctg.core.errors import ModelError
 from sctg.core.schema import Schema
 from sctg.instructions.document import as_text
+from sctg.instructions.questions import multiple_choice_frame
 from sctg.runtime.devices import choose_device, choose_precision, set_precision
 from sctg.runtime.networks import load_network
 from sctg.runtime.tokens import Codec
@@ -16,7 +17,7 @@ _CONTEXT = 2048
 _UNIT_TOKENS = 128
 # How much it counts that a unit stands where its role does in the schema's list.
 _ORDER_WEIGHT = 5.0
-# A model favours some answers whatever it is asked. A document of n units loses n / (n + this) of its mean answer.
+# A model favours some answers whatever it is asked, so n / (n + this) of the mean over n units is subtracted.
 _SHORT_DOCUMENT = 2
 
 
@@ -33,11 +34,7 @@ class ZeroShotLabeler:
         set_precision(network, choose_precision(precision, where))
         self._network = network.to(where)
         letters = ascii_uppercase[: len(schema.roles)]
-        options = (
-            f"\n({key}) {role.label}: {role.definition}" for key, role in zip(letters, schema.roles, strict=True)
-        )
-        self._head = f'Sentence from a {schema.document}: "'
-        self._tail = f'"\nWhich option best describes what the sentence tells?\nOptions:{"".join(options)}\nAnswer:'
+        self._head, self._tail = multiple_choice_frame(schema, letters)
         if codec.count(self._head + self._tail) > codec.prompt_room(_UNIT_TOKENS + 2) - _UNIT_TOKENS:
             raise ModelError(f"the definitions of the schema {schema.name} do not fit the context of {model}")
         self._answers = [self._up_to(letter) for letter in letters]

@@ -9,8 +9,11 @@ from sctg.core.text import one_line
 from sctg.runtime.backend import Backend, Request
 from sctg.runtime.replies import without_thinking
 
-# Each prompt is a head, a text that may be cut short, and a tail. The answer is each reply, and whether it was cut.
-Ask = Callable[[Sequence[tuple[str, str, str]]], list[tuple[str, bool]]]
+# Each prompt is a head, a text that may be cut short, and a tail.
+Prompt = tuple[str, str, str]
+# Each answer is the reply or the reason why there is none, and whether the text was cut.
+Answer = tuple[str | RecordError, bool]
+Ask = Callable[[Sequence[Prompt]], list[Answer]]
 
 _REPLY_TOKENS = 16
 
@@ -25,18 +28,17 @@ def _has_a_line(reply: str) -> bool:
     return "\n" in without_thinking(reply).strip()
 
 
-def ask(backend: Backend, prompts: Sequence[tuple[str, str, str]]) -> list[tuple[str, bool]]:
-    """Each prompt is a head, a text and a tail. Return the greedy reply to each, and whether its text lost its end."""
-    replies: dict[int, str] = {}
+def ask(backend: Backend, prompts: Sequence[Prompt]) -> list[Answer]:
+    """Decode greedily. A prompt that is refused does not cost the others their replies."""
+    replies: dict[int, str | RecordError] = {}
     cut: list[bool] = []
 
     def collect() -> None:
         for number, answer in backend.collect().items():
             reply = "" if isinstance(answer, RecordError) else without_thinking(answer[0])
-            if not reply.strip():
-                cause = answer if isinstance(answer, RecordError) else "the reply is empty, or all thinking"
-                raise ModelError(f'no answer about "{one_line(prompts[number][1])[:40]}": {cause}')
-            replies[number] = reply
+            cause = answer if isinstance(answer, RecordError) else "the reply is empty, or all thinking"
+            failure = RecordError(f'no answer about "{one_line(prompts[number][1])[:40]}": {cause}')
+            replies[number] = reply if reply.strip() else failure
             backend.release(number)
 
     for number, (head, text, tail) in enumerate(prompts):

@@ -9,6 +9,12 @@ _CLOSES = rf"</{_TAG}>|\[/THINK\]|<channel\|>|<\|channel\|>final<\|message\|>"
 
 
 def without_thinking(reply: str) -> str:
-    """A block may have been cut short, or opened by the chat template, and so lack either of its tags."""
+    """Remove blocks of reasoning. One that was cut short, or opened by the chat template, lacks one of its tags."""
     outside = re.sub(rf"(?is)(?:{_OPENS}).*?(?:{_CLOSES}|\Z)", "", reply)
     return str(re.split(rf"(?i){_CLOSES}", outside)[-1])
+
+
+def with_thinking_closed(prompt: str) -> str:
+    """Some chat templates open a block whatever they are told, and the model would spend its few tokens in it."""
+    opened = re.search(rf"<({_TAG})>\s*\Z", prompt)
+    return f"{prompt}\n</{opened[1]}>\n\n" if opened else prompt

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from sctg.core.errors import ModelError
 from sctg.runtime.networks import Network, Tokenizer
+from sctg.runtime.replies import with_thinking_closed
 
 _PLACEHOLDER = "SCTGPROMPT"
 _ASCII_FORMS = str.maketrans({"⁄": "/", "‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-"})
@@ -50,7 +51,7 @@ class Codec:
             # A model that thinks first would spend its few tokens on that.
             options = {"tokenize": False, "add_generation_prompt": True, "enable_thinking": False}
             framed = self.tokenizer.apply_chat_template(turn, **options)
-            before, _, after = framed.partition(_PLACEHOLDER)
+            before, _, after = with_thinking_closed(framed).partition(_PLACEHOLDER)
             prefix, suffix = (self.tokenizer.encode(part, add_special_tokens=False) for part in (before, after))
             return prefix, suffix
         bare, framed = self._raw_ids("a"), self.tokenizer.encode("a")
@@ -80,9 +81,6 @@ class Codec:
 
 def _spell_fractions(text: str) -> str:
     """Write "1½" as "1 1/2"."""
-    spelled = re.sub(
-        r"(\d?)([¼-¾⅐-⅞])",
-        lambda found: f"{found[1]}{' ' if found[1] else ''}{unicodedata.normalize('NFKC', found[2])}",
-        text,
-    )
+    apart = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text)
+    spelled = re.sub("[¼-¾⅐-⅞]", lambda found: unicodedata.normalize("NFKC", found[0]), apart)
     return spelled.replace("⁄", "/")

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from sctg.core.errors import RecordError
 from sctg.core.records import Record, generated_units_of, roles_of, string_at, units_of
-from sctg.scoring.metric import Counts, Figures, Metric, names_of, shares
+from sctg.scoring.metric import Counts, Figures, Metric, names_of, share
 
 _PICKERS = ("ranker", "guide")
 
@@ -25,19 +25,14 @@ class Accuracy(Metric):
         found = roles_of(units, "generated.units") if any(planned) else planned
         return [(wanted, str(role)) for wanted, role in zip(planned, found, strict=True) if wanted]
 
-    def count(self, records: Sequence[Record]) -> list[Counts]:
-        return [
-            Counter(
-                (name, kind)
-                for planned, found in self.check(record)
-                for name in (self.name, f"{self.name}/{planned}")
-                for kind in (("whole", "part") if planned == found else ("whole",))
-            )
-            for record in records
-        ]
+    def count_one(self, record: Record) -> Counts:
+        counts = Counter[tuple[str, str]]()
+        for planned, found in self.check(record):
+            counts.update(share(self.name, planned == found, 1) | share(f"{self.name}/{planned}", planned == found, 1))
+        return counts
 
     def figures(self, totals: Counts) -> Figures:
-        return dict(sorted(shares(totals).items()))
+        return dict(sorted(super().figures(totals).items()))
 
     def signature(self, records: Sequence[Record]) -> str:
         drafts = [record["generated"] for record in records if record["generated"]["units"]]
@@ -58,17 +53,14 @@ class Labels(Metric):
 
     def check(self, record: Record) -> list[tuple[str, str]]:
         units = units_of(record)
-        pairs = [
-            (string_at(unit, "gold", "units[]."), role)
-            for unit, role in zip(units, roles_of(units), strict=True)
-            if unit.get("gold")
-        ]
+        labelled = zip(units, roles_of(units), strict=True)
+        pairs = [(string_at(unit, "gold", "units[]."), role) for unit, role in labelled if unit.get("gold")]
         if units and not pairs:
             raise RecordError('no unit has "gold"; run sctg-label --relabel on labelled records')
         return pairs
 
-    def count(self, records: Sequence[Record]) -> list[Counts]:
-        return [Counter(self.check(record)) for record in records]
+    def count_one(self, record: Record) -> Counts:
+        return Counter(self.check(record))
 
     def figures(self, totals: Counts) -> Figures:
         true, found = Counter[str](), Counter[str]()
@@ -78,15 +70,12 @@ class Labels(Metric):
         if not true.total():
             return {}
         f1 = {role: 2 * totals.get((role, role), 0) / both for role, both in sorted((true + found).items())}
+        confusion = {pair: count / true[pair[0]] for pair, count in sorted(totals.items()) if true[pair[0]]}
         return {
             "labels": sum(totals.get((role, role), 0) for role in true) / true.total(),
             "labels/macro_f1": fmean(f1.values()),
             **{f"labels/f1/{role}": value for role, value in f1.items()},
-            **{
-                f"labels/confusion/{gold}/{role}": count / true[gold]
-                for (gold, role), count in sorted(totals.items())
-                if true[gold]
-            },
+            **{f"labels/confusion/{gold}/{role}": value for (gold, role), value in confusion.items()},
         }
 
     def signature(self, records: Sequence[Record]) -> str:

@@ -7,7 +7,7 @@ from sctg.core.faults import Faults, stored_faults
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record, strings_at
 from sctg.english.ingredients import is_ingredient, unlisted, unused
 from sctg.english.sources import draft_units, source_of
-from sctg.scoring.metric import Counts, Figures, Metric, generated_text, share, shares
+from sctg.scoring.metric import Counts, Metric, generated_text, share
 
 
 class Ingredients(Metric):
@@ -26,15 +26,10 @@ class Ingredients(Metric):
         steps = generated_text(record) if "generated" in record else self._fields.text(record)
         return self._fields.title(record), ingredients, steps
 
-    def count(self, records: Sequence[Record]) -> list[Counts]:
-        return [
-            share(self.name, len(listed) - len(unused(listed, steps)), len(listed))
-            | share(f"{self.name}/unlisted", len(unlisted([title, *listed], steps)), 1)
-            for title, listed, steps in map(self.check, records)
-        ]
-
-    def figures(self, totals: Counts) -> Figures:
-        return shares(totals)
+    def count_one(self, record: Record) -> Counts:
+        title, listed, steps = self.check(record)
+        used = share(self.name, len(listed) - len(unused(listed, steps)), len(listed))
+        return used | share(f"{self.name}/unlisted", len(unlisted([title, *listed], steps)), 1)
 
     def signature(self, records: Sequence[Record]) -> str:
         return f"steps:{'+'.join(sorted({'generated' if 'generated' in record else 'own' for record in records}))}"
@@ -59,10 +54,7 @@ class Grounding(Metric):
             raise RecordError('no "facts"')
         return True
 
-    def count(self, records: Sequence[Record]) -> list[Counts]:
-        return list(map(self._count, records))
-
-    def _count(self, record: Record) -> Counts:
+    def count_one(self, record: Record) -> Counts:
         unsupported, omitted = stored_faults(record) or self._find_faults(record, self._fields)
         generated = record["generated"]
         facts = [] if generated.get("ground") == "text" else source_of(record, self._fields).facts
@@ -73,9 +65,6 @@ class Grounding(Metric):
             **share(f"{self.name}/omitted", len(omitted), len(facts)),
             **share(f"{self.name}/fallback", sum(fallen), len(fallen)),
         }
-
-    def figures(self, totals: Counts) -> Figures:
-        return shares(totals)
 
     def signature(self, records: Sequence[Record]) -> str:
         return f"entail:{'+'.join(sorted({str(one['generated'].get('entailer') or 'none') for one in records}))}"

@@ -24,12 +24,17 @@ class Metric(ABC):
     def check(self, record: Record) -> object:
         """Raise a `RecordError` if the record cannot be scored. Return something false if it has nothing to score."""
 
-    @abstractmethod
-    def count(self, records: Sequence[Record]) -> list[Counts]: ...
+    def count(self, records: Sequence[Record]) -> list[Counts]:
+        """A metric that needs the records together overrides this, and any other `count_one`."""
+        return list(map(self.count_one, records))
 
-    @abstractmethod
+    def count_one(self, record: Record) -> Counts:
+        raise NotImplementedError
+
     def figures(self, totals: Counts) -> Figures:
-        """Every key of any document's counts may be in `totals`, with 0."""
+        """By default the counts come from `share`. Any key of any document's counts may be in `totals`, with 0."""
+        names = [name for (name, kind), total in totals.items() if kind == "whole" and total]
+        return {name: totals.get((name, "part"), 0) / totals[name, "whole"] for name in names}
 
     @abstractmethod
     def signature(self, records: Sequence[Record]) -> str:
@@ -39,10 +44,9 @@ class Metric(ABC):
         return self.figures(counts)
 
 
-def shares(totals: Counts) -> Figures:
-    """For counts under the keys (figure, "part") and (figure, "whole")."""
-    names = [name for (name, kind), total in totals.items() if kind == "whole" and total]
-    return {name: totals.get((name, "part"), 0) / totals[name, "whole"] for name in names}
+def means(values: Figures) -> Counts:
+    """Return one document's counts for figures that are means over documents."""
+    return {key: count for name, value in values.items() for key, count in share(name, value, 1).items()}
 
 
 def share(name: str, part: float, whole: float) -> dict[tuple[str, str], float]:
@@ -68,11 +72,7 @@ def names_of(parts: Sequence[Record], key: str, absent: str = "unknown") -> str:
 
 
 def allows(metric: Metric, record: Record) -> bool:
-    try:
-        metric.check(record)
-    except RecordError:
-        return False
-    return True
+    return not isinstance(attempt(metric.check, record), RecordError)
 
 
 def check_any(metrics: Sequence[Metric], record: Record) -> None:

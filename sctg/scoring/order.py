@@ -10,7 +10,7 @@ from sctg.core.errors import RecordError
 from sctg.core.facts import Types, listed_facts, orders_of, permutations_of, read_fact
 from sctg.core.records import Record
 from sctg.scoring.bootstrap import mean_with_interval, method_signature
-from sctg.scoring.metric import Counts, Figures, Metric, share, shares
+from sctg.scoring.metric import Counts, Figures, Metric, means
 
 # One set's figures, by metric. A figure that is not defined for the set is absent.
 Measures = dict[str, float]
@@ -73,15 +73,8 @@ def order_scores(sets: Sequence[Measures], seed: int = 0, method: str = "") -> I
             values[metric].append(value)
     signature = f"references:best|{method}{method_signature(seed)}"
     for metric in sorted(values, key=_place_in_report):
-        value, low, high = mean_with_interval(values[metric], seed)
-        yield {
-            "metric": metric,
-            "value": value,
-            "low": low,
-            "high": high,
-            "documents": len(values[metric]),
-            "signature": signature,
-        }
+        figures = dict(zip(("value", "low", "high"), mean_with_interval(values[metric], seed), strict=True))
+        yield {"metric": metric, **figures, "documents": len(values[metric]), "signature": signature}
 
 
 class Order(Metric):
@@ -91,18 +84,11 @@ class Order(Metric):
         listed_facts(record)
         return _required_orders(record)
 
-    def count(self, records: Sequence[Record]) -> list[Counts]:
-        return [
-            {
-                key: count
-                for name, value in measure_order(record).items()
-                for key, count in share(name, value, 1).items()
-            }
-            for record in records
-        ]
+    def count_one(self, record: Record) -> Counts:
+        return means(measure_order(record))
 
     def figures(self, totals: Counts) -> Figures:
-        return dict(sorted(shares(totals).items(), key=lambda figure: _place_in_report(figure[0])))
+        return dict(sorted(super().figures(totals).items(), key=lambda figure: _place_in_report(figure[0])))
 
     def signature(self, records: Sequence[Record]) -> str:
         return "references:best"

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from functools import partial
 from importlib.metadata import version
 from itertools import chain
 from types import SimpleNamespace
@@ -14,7 +15,8 @@ from sctg.core.errors import RecordError
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record, generated_units_of, units_of
 from sctg.core.text import one_line
 from sctg.core.words import words_of
-from sctg.scoring.metric import Counts, Figures, Metric, generated_text, share, shares
+from sctg.english.splitting import split_sentences
+from sctg.scoring.metric import Counts, Figures, Metric, generated_text, share
 from sctg.scoring.subsequences import summary_hits
 
 # ROUGE-L compares every word with every other, a bit for each pair. Beyond this, that begins to show.
@@ -30,7 +32,6 @@ def _within_limit(text: str) -> str:
 
 
 def _sentences(text: str) -> list[str]:
-    from sctg.english.splitting import split_sentences
 
     return [one_line(sentence) for sentence in split_sentences(text)]
 
@@ -66,9 +67,10 @@ class Bleu(Metric):
     def check(self, record: Record) -> tuple[str, str]:
         return text_pair(record, self._fields)
 
-    def count(self, records: Sequence[Record]) -> list[Counts]:
-        scores = (self._bleu.corpus_score([new], [[own]]) for new, own in map(self.check, records))
-        return [dict(enumerate([*one.counts, *one.totals, one.sys_len, one.ref_len])) for one in scores]
+    def count_one(self, record: Record) -> Counts:
+        new, own = self.check(record)
+        score = self._bleu.corpus_score([new], [[own]])
+        return dict(enumerate([*score.counts, *score.totals, score.sys_len, score.ref_len]))
 
     def figures(self, totals: Counts) -> Figures:
         *grams, length, reference = (int(totals[column]) for column in range(len(totals)))
@@ -90,8 +92,8 @@ class Rouge(Metric):
     def check(self, record: Record) -> list[str]:
         return [_within_limit(text) for text in text_pair(record, self._fields)]
 
-    def count(self, records: Sequence[Record]) -> list[Counts]:
-        return [share(self.name, 100 * self._f1(*self.check(record)), 1) for record in records]
+    def count_one(self, record: Record) -> Counts:
+        return share(self.name, 100 * self._f1(*self.check(record)), 1)
 
     def _f1(self, new: str, own: str) -> float:
         """The package fills a table in Python for a longest common subsequence, so those are found here."""
@@ -106,9 +108,6 @@ class Rouge(Metric):
             return float(scorer.score(own, new)[self._variant].fmeasure)
         return 2 * hits / max(1, len(words_of(own)) + len(words_of(new)))
 
-    def figures(self, totals: Counts) -> Figures:
-        return shares(totals)
-
     def signature(self, records: Sequence[Record]) -> str:
         return f"variant:{self._variant}|measure:f1|stem:no|tok:unicode|rouge-score:{version('rouge-score')}"
 
@@ -121,11 +120,8 @@ def _count_repeats(units: list[list[str]]) -> int:
         # Near units share over half of the words of each, and so one from the rarer half of both.
         lists = [holders[letter] for letter in sorted(unit)[(len(unit) - 1) // 2 :]]
         # difflib's matches are a common subsequence, so its ratio is never above this one.
-        near = (
-            earlier
-            for some in lists
-            for earlier, *_ in extract_iter(unit, some, scorer=Indel.normalized_similarity, score_cutoff=_NEAR - 0.01)
-        )
+        search = partial(extract_iter, unit, scorer=Indel.normalized_similarity, score_cutoff=_NEAR - 0.01)
+        near = (earlier for some in lists for earlier, *_ in search(some))
         repeats += any(SequenceMatcher(None, earlier, unit, autojunk=False).ratio() >= _NEAR for earlier in near)
         for some in lists:
             some.add(unit)
@@ -143,19 +139,13 @@ class Repetition(Metric):
             _within_limit(" ".join(unit["text"] for unit in generated_units_of(record)))
         return text
 
-    def count(self, records: Sequence[Record]) -> list[Counts]:
-        return [self._count(record["generated"].get("units"), self.check(record)) for record in records]
-
-    def _count(self, units: list[Record] | None, text: str) -> Counts:
+    def count_one(self, record: Record) -> Counts:
+        text, units = self.check(record), record["generated"].get("units")
         texts = _sentences(text) if units is None else [unit["text"] for unit in units]
         worded, words = list(filter(None, map(words_of, texts))), words_of(text)
         grams = list(zip(*(words[start:] for start in _ORDERS), strict=False))
-        return share(self.name, _count_repeats(worded), len(worded)) | share(
-            f"{self.name}/4grams", len(grams) - len(set(grams)), len(grams)
-        )
-
-    def figures(self, totals: Counts) -> Figures:
-        return shares(totals)
+        repeated_grams = share(f"{self.name}/4grams", len(grams) - len(set(grams)), len(grams))
+        return share(self.name, _count_repeats(worded), len(worded)) | repeated_grams
 
     def signature(self, records: Sequence[Record]) -> str:
         return f"near:{_NEAR}"

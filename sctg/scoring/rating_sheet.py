@@ -12,15 +12,15 @@ from sctg.core.errors import RecordError, SctgError
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record
 from sctg.core.seeds import fingerprint
 from sctg.core.text import one_line
+from sctg.instructions.questions import QUESTIONS
 from sctg.scoring.correlation import rating_of
-from sctg.scoring.metric import Counts, Figures, Metric, figures_at, generated_text, share, shares
-from sctg.scoring.rating import QUESTIONS
+from sctg.scoring.metric import Counts, Metric, figures_at, generated_text, means
 
 COLUMNS = ("item", "title", "text")
 
 
 def item_code(record: Record, fields: Fields = DEFAULT_FIELDS) -> str:
-    """It follows from the text, so no key has to be kept. The letter keeps a spreadsheet from reading a number."""
+    """The code is a hash of the text, so no key is stored. Its "t" stops a spreadsheet from reading a number."""
     return f"t{fingerprint(fields.title(record), generated_text(record))[:12]}"
 
 
@@ -78,19 +78,9 @@ class Ratings(Metric):
     def check(self, record: Record) -> str:
         return generated_text(record)
 
-    def count(self, records: Sequence[Record]) -> list[Counts]:
-        return [
-            {
-                key: count
-                for name in QUESTIONS
-                if (rating := rating_of(record, f"ratings.{name}")) is not None
-                for key, count in share(f"ratings/{name}", rating, 1).items()
-            }
-            for record in records
-        ]
-
-    def figures(self, totals: Counts) -> Figures:
-        return shares(totals)
+    def count_one(self, record: Record) -> Counts:
+        ratings = {name: rating_of(record, f"ratings.{name}") for name in QUESTIONS}
+        return means({f"ratings/{name}": rating for name, rating in ratings.items() if rating is not None})
 
     def signature(self, records: Sequence[Record]) -> str:
         return "scale:1-5"

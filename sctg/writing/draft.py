@@ -1,4 +1,4 @@
-"""One grounded document, sentence by sentence: draw, vet, and fall back."""
+"""Write one document from facts: sample each sentence, verify it, and fall back on a rule if it fails."""
 
 import re
 from collections import Counter
@@ -14,7 +14,7 @@ from sctg.core.text import one_line
 from sctg.english.articles import with_right_articles
 from sctg.english.evidence import Evidence
 from sctg.english.realization.joining import join, tightened
-from sctg.english.realization.plain import Templates, closed, from_template, is_plain_words, plain_sentence
+from sctg.english.realization.plain import closed, from_template, is_plain_words, plain_sentence
 from sctg.english.realization.subjects import Referrer, capitalised, worth_saying
 from sctg.english.realization.verification import Verifier
 from sctg.english.sources import Source
@@ -25,6 +25,7 @@ from sctg.instructions.extraction import Extractor
 from sctg.instructions.facts import facts_prompt
 from sctg.runtime.backend import Backend, Request
 from sctg.writing.outline import Slot
+from sctg.writing.templates import Templates
 
 _SECOND_TEMPERATURE = 0.9
 _SPARE_TOKENS = 12
@@ -32,7 +33,7 @@ _SPARE_TOKENS = 12
 
 @dataclass(frozen=True)
 class WritingOptions:
-    """`strict` holds the model to known wordings of the facts, as a small one has to be."""
+    """`strict` accepts only known wordings of the facts, which a small model needs."""
 
     strict: bool = True
     templates: Templates = field(default_factory=dict)
@@ -65,7 +66,7 @@ class Draft:
             self.units.append({"text": text, "planned": slot.role, "facts": indexes, "fallback": fallback})
 
     def _realize(self, facts: list[Statement]) -> Generator[Request, list[str], list[_Sentence]]:
-        """Facts that the model cannot tell together are told apart, and joined by rule. Only a lone one falls back."""
+        """If the model fails on several facts at once, write them separately and join the sentences by rule."""
         first, *others = worth_saying(facts)
         if not first.is_yes_or_no and (text := (yield from self._sample(facts, tries=1 if others else 2))):
             return [_Sentence(text, facts, False)]
@@ -74,9 +75,8 @@ class Draft:
         cut = facts.index(others[0])
         (one,) = yield from self._realize(facts[:cut])
         other, *rest = yield from self._realize(facts[cut:])
-        text = join(one.text, other.text, first.subject, first.type == others[0].type)
-        if text and self._referrer.is_person(first.subject) and ", and its " in text:
-            text = None
+        is_person = self._referrer.is_person(first.subject)
+        text = join(one.text, other.text, first.subject, first.type == others[0].type, is_person)
         if text and not (one.fallback or other.fallback) and self._is_faithful(text, one.facts + other.facts):
             return [_Sentence(text, one.facts + other.facts, False), *rest]
         return [one, other, *rest]
@@ -98,9 +98,8 @@ class Draft:
             count = settings.candidates if decoding.samples else min(settings.candidates, decoding.beams)
             drawn = yield Request(prompt, count, decoding, tokens, seed, self._extractor.finished)
             said = "\n".join(part for fact in facts for part in fact.sources())
-            texts = Counter(
-                with_right_articles(capitalised(text), said) for text in map(self._extractor.unit, drawn) if text
-            )
+            units = filter(None, map(self._extractor.unit, drawn))
+            texts = Counter(with_right_articles(capitalised(text), said) for text in units)
             penalties = {text: found for text in texts if (found := verifier.penalty(text)) is not None}
             if sound := [text for text in penalties if self._is_single_sentence(facts, text)]:
                 # The shortest form of a note would be the note itself, so the likeliest is taken.
@@ -114,11 +113,8 @@ class Draft:
             return False
         if fact.text or not subject:
             return True
-        spellings = {
-            subject,
-            capitalised(subject),
-            subject[0].lower() + subject[1:] if is_plain_words(subject) else subject,
-        }
+        lowered = subject[0].lower() + subject[1:] if is_plain_words(subject) else subject
+        spellings = {subject, capitalised(subject), lowered}
         mentions = len(re.findall(rf"(?:{'|'.join(map(re.escape, spellings))})(?!\w)", text))
         if self._options.strict:
             return mentions == 1 + sum(subject in one.value for one in facts)

@@ -10,29 +10,23 @@ _SAME_VERB = re.compile(r"\b((was born|died) (on|in) (?:(?! and ).)+?),? and \2 
 
 
 def tightened(text: str) -> str:
-    """ "was born on 3 May and was born in Orley" needs its verb once."""
+    """Drop a repeated verb, as in "was born on 3 May and was born in Orley"."""
     return _SAME_VERB.sub(r"\1 ", text)
 
 
-def join(first: str, second: str, subject: str, same_type: bool) -> str | None:
-    """Both name the subject in full. Return None where they are better left apart."""
+def join(first: str, second: str, subject: str, same_type: bool, is_person: bool = False) -> str | None:
+    """Both sentences name the subject in full. Return None where they are better left apart."""
     name = rf"(?:[Tt]he )?(?i:{re.escape(subject)})"
-    opening, head = (
-        re.match(rf"{name} (?=[a-z])", first),
-        re.sub(r"(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\b[A-Z][a-z]{2})\.$", "", first),
-    )
-    if (
-        not subject
-        or head.endswith(("?", "!", '."'))
-        or len(f"{first} {second}".split()) > _LONGEST_WORDS + len(subject.split())
-    ):
+    opening = re.match(rf"{name} (?=[a-z])", first)
+    head = re.sub(r"(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\b[A-Z][a-z]{2})\.$", "", first)
+    is_long = len(f"{first} {second}".split()) > _LONGEST_WORDS + len(subject.split())
+    if not subject or not opening or is_long or head.endswith(("?", "!", '."')):
         return None
-    if owned := re.match(
-        rf"(?:The (?P<thing>[\w ()-]*?) of {name}|{name}'s (?P<own>[\w ()-]*?))(?= (?:is|are) )", second
-    ):
-        return f"{head}, and its {owned['thing'] or owned['own']}{second[owned.end() :]}" if opening else None
+    possession = rf"(?:The (?P<thing>[\w ()-]*?) of {name}|{name}'s (?P<own>[\w ()-]*?))(?= (?:is|are) )"
+    if owned := re.match(possession, second):
+        return None if is_person else f"{head}, and its {owned['thing'] or owned['own']}{second[owned.end() :]}"
     rest = re.match(rf"{name} (?=[a-z])", second)
-    if not opening or not rest:
+    if not rest or (is_person and ", and its " in first + second):
         return None
     one, other = first[opening.end() :].split(), second[rest.end() :].split()
     shared = [word for word, _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))]

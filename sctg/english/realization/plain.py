@@ -1,58 +1,22 @@
 """A sentence for a fact that needs no model: from the user's template, or by rule."""
 
 import re
-import tomllib
-from collections.abc import Mapping
-from pathlib import Path
 
-from sctg.core.errors import SctgError
-from sctg.core.text import one_line
 from sctg.english.articles import article_for
 from sctg.english.realization.phrases import NO_PLAIN_PHRASE, phrases_for, type_and_value
 from sctg.english.realization.subjects import capitalised, with_article, with_subjects
 from sctg.english.sentences import CLOSERS
 from sctg.english.sources import Source
-from sctg.english.statements import Statement, type_words
+from sctg.english.statements import Statement
 from sctg.english.words import PREPOSITIONS, fold, is_common, word_set, words_in
 
-Templates = Mapping[str, str]
-
-_SLOT = re.compile(r"\{\s*([^{}]*?)\s*\}")
-_ARTICLE_AND_SLOT = re.compile(rf"(^A|\ba)n?(?= {_SLOT.pattern})")
-_SLOTS = ("value", "subject", "type", "title")
+SLOT = re.compile(r"\{\s*([^{}]*?)\s*\}")
+_ARTICLE_AND_SLOT = re.compile(rf"(^A|\ba)n?(?= {SLOT.pattern})")
 _QUOTED = word_set("quote quotation inscription motto slogan signature caption")
-_BEFORE_A_COMMON_NOUN = (
-    "is made of",
-    "contains",
-    "covers",
-    "was made for",
-    "is decorated",
-    "is in {} c",
-    "is a {}",
-    "is an {}",
-    "is available",
-    "is {}",
+_BEFORE_A_COMMON_NOUN = re.compile(
+    r"contains|covers|was made for|is (?:made of|decorated|available|in \{\} c|(?:an? )?\{\})"
 )
 _ADJECTIVE = re.compile(r"(?:ed|ble|safe|proof|free|resistant|ready|friendly|al|ic|ive|ant|ian|an|less)$")
-
-
-def load_templates(path: str) -> Templates:
-    """Each line of the file is like: material = "{subject} is made of {value}." """
-    try:
-        table = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise SctgError(
-            f'{path}: not TOML in UTF-8, with lines like material = "It is of {{value}}.": {error}'
-        ) from None
-    templates = {}
-    for name, template in (table["templates"] if isinstance(table.get("templates"), dict) else table).items():
-        slots = [slot.lower() for slot in _SLOT.findall(template)] if isinstance(template, str) else []
-        if unknown := [slot for slot in slots if slot not in _SLOTS]:
-            raise SctgError(f"{path}: the template for {name} has {{{unknown[0]}}}; it may have {', '.join(_SLOTS)}")
-        if "value" not in slots:
-            raise SctgError(f"{path}: the template for {name} must be a string with {{value}} in it")
-        templates[type_words(name).casefold()] = one_line(template)
-    return templates
 
 
 def closed(text: str) -> str:
@@ -66,7 +30,7 @@ def from_template(template: str, fact: Statement, subject: str, title: str) -> s
     if subject.startswith("the "):
         template = re.sub(r"(?i)\bthe (?=\{\s*subject)", "", template)
     template = _ARTICLE_AND_SLOT.sub(lambda found: found[1] + article_for(parts[found[2].lower()])[1:], template)
-    filled = _SLOT.sub(lambda slot: parts[slot[1].lower()], template)
+    filled = SLOT.sub(lambda slot: parts[slot[1].lower()], template)
     return closed(filled if template.lower().startswith("{value") else capitalised(filled))
 
 
@@ -102,7 +66,7 @@ def _clause(fact: Statement, subject: str) -> str:
     value = f'"{value}"' if is_quoted(fact) else with_article(value)
     phrase = next(iter(phrases_for(fact)), NO_PLAIN_PHRASE)
     if subject and phrase != NO_PLAIN_PHRASE:
-        is_noun = phrase.startswith(_BEFORE_A_COMMON_NOUN) and is_plain_words(value)
+        is_noun = _BEFORE_A_COMMON_NOUN.match(phrase) and is_plain_words(value)
         return f"{subject} {phrase.replace('{}', value[0].lower() + value[1:] if is_noun else value)}"
     verb = "are" if re.search(r"(?<![isu])s$", words[-1]) and words[-1] != "series" else "is"
     return f"the {' '.join(words[has_verb:])}{f' of {subject}' if subject else ''} {verb} {value}"

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from sctg.english.headlines import reports_event
 from sctg.english.realization.agreement import in_plural
 from sctg.english.statements import Statement
 from sctg.english.words import fold, is_common, word_set, words_in
@@ -21,12 +22,6 @@ _TO_PEOPLE = word_set(
 )
 _WHERE = word_set("location city place capital state region")
 _OF_WARES = word_set("ingredient ingredients course dish maker creator author material price")
-_HEADLINE_WORDS = word_set(
-    """is are was were has have will may could to after as amid over says shuts closes opens reopens wins loses cuts
-    buys sells gets hits kills dies quits resigns plans backs faces sets rises falls ends starts begins approves rejects
-    votes warns calls finds bans raises launches names takes makes leaves delays halts shut closed opened killed hurt
-    injured arrested charged cancelled delayed approved strike win lose vote reopen"""
-)
 _NAME = re.compile(r"(?:(?:Dr|Mr|Mrs|Ms|Sir)\.? )?[^\W\d][\w'’.-]*(?: [^\W\d][\w'’.-]*){1,3}")
 _TAKES_THE = re.compile(
     r"United (?:States|Kingdom|Nations|Arab)\b.*|Philippines|Netherlands|(?:Republic|University|Kingdom|School) of .*"
@@ -41,14 +36,8 @@ _PLACES = word_set(
 )
 
 
-def is_headline(title: str) -> bool:
-    """Whether the title tells of an event, and so cannot stand as the subject of a sentence."""
-    words = words_in(title)
-    return len(words) > 10 or title.endswith(("?", "!")) or not _HEADLINE_WORDS.isdisjoint(words[1:])
-
-
 def _as_a_noun(title: str, facts: Sequence[Statement]) -> str:
-    """ "Wedding quilt" has its capital only for being a title, but "Ash bowl" by Tom Ash has not."""
+    """Lower a capital that only marks the title, as in "Wedding quilt". "Ash bowl" by Tom Ash keeps its own."""
     first, *rest = title.split() or [""]
     is_named = any(re.search(rf" {re.escape(first)}\b", fact.value) for fact in facts)
     is_plain = rest and title[1:].islower() and is_common(fold(first.partition("-")[0])) and not is_named
@@ -57,10 +46,9 @@ def _as_a_noun(title: str, facts: Sequence[Statement]) -> str:
 
 def with_subjects(facts: Sequence[Statement], title: str) -> list[Statement]:
     """A fact with no subject is about what the title names, or else about what a fact of the type "name" does."""
-    name = _as_a_noun(title, facts) or next(
-        (fact.value for fact in facts if fact.type == "name" and not fact.subject), ""
-    )
-    if not (is_headline(title) or any(fact.role for fact in facts)):
+    names = (fact.value for fact in facts if fact.type == "name" and not fact.subject)
+    name = _as_a_noun(title, facts) or next(names, "")
+    if not (reports_event(title) or any(fact.role for fact in facts)):
         facts = [fact if fact.subject or fact.text else replace(fact, subject=name) for fact in facts]
     places = {fact.value for fact in facts if not _WHERE.isdisjoint(words_in(fact.type))}
     places |= {fact.subject for fact in facts if not _PLACES.isdisjoint(words_in(fact.subject))}
@@ -85,7 +73,7 @@ def with_article(name: str) -> str:
 
 
 def is_implied(fact: Statement) -> bool:
-    """The Tessick lamp need not be called a lamp."""
+    """Whether the subject's name already says its kind: the Tessick lamp need not be called a lamp."""
     return fact.type in KINDS and fact.subject.lower().endswith(f" {fact.value.lower()}")
 
 
@@ -114,14 +102,9 @@ class Referrer:
     def in_full(self, subject: str) -> str:
         """A title such as "Blue glass jug" needs an article."""
         first, *rest = subject.split() or [""]
-        if (
-            capitalised(subject) != capitalised(self._title)
-            or not rest
-            or not rest[-1].islower()
-            or fold(first) in ("the", "a", "an")
-        ):
-            return with_article(subject)
-        return f"the {subject}"
+        is_title = capitalised(subject) == capitalised(self._title)
+        is_common_noun = rest and rest[-1].islower() and fold(first) not in ("the", "a", "an")
+        return f"the {subject}" if is_title and is_common_noun else with_article(subject)
 
     def is_person(self, subject: str) -> bool:
         return (subject in self._people or subject in self._perhaps_people) and _PLACES.isdisjoint(words_in(subject))

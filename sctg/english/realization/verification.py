@@ -12,7 +12,7 @@ from sctg.english.realization.phrases import NO_PLAIN_PHRASE, phrases_for, type_
 from sctg.english.realization.plain import is_plain_words, is_sentence
 from sctg.english.realization.subjects import is_implied
 from sctg.english.statements import Statement
-from sctg.english.words import WORD, negations_in, stems_in, word_set, words_in
+from sctg.english.words import WORD, is_negated, stems_in, word_set, words_in
 
 _PERSONAL = word_set("he she his her him hers i we you our my your")
 _FILLERS = word_set("a an the and")
@@ -51,7 +51,7 @@ def _fills_out(note: str, text: str) -> bool:
 
 
 class Verifier:
-    """For one sentence's facts. A `strict` one also holds a small model to their words, since it cannot be trusted."""
+    """Checks candidates for one sentence. If `strict`, they must also keep to the words of its facts."""
 
     def __init__(self, facts: Sequence[Statement], title: str, strict: bool) -> None:
         self._facts, self._strict = facts, strict
@@ -61,7 +61,7 @@ class Verifier:
         self._allowed = stems_in(" ".join([self._said, _HARMLESS, *phrases]))
 
     def is_faithful(self, text: str) -> bool:
-        """The guarantee: nothing unsupported, and every value told."""
+        """Whether the text has every value, and nothing unsupported."""
         return not self._evidence.unsupported(text) and all(self._has_value(fact, text) for fact in self._facts)
 
     def penalty(self, text: str) -> int | None:
@@ -78,10 +78,8 @@ class Verifier:
         return len(new) + lost + is_shuffled
 
     def _repeats(self, text: str) -> bool:
-        parts = [
-            *{fact.subject for fact in self._facts},
-            *(fact.text or f"{fact.type} {fact.value}" for fact in self._facts),
-        ]
+        parts = [*{fact.subject for fact in self._facts}]
+        parts += [fact.text or f"{fact.type} {fact.value}" for fact in self._facts]
         told, said = text.casefold(), " ".join(parts).casefold()
         values = [fact.value.casefold() for fact in self._facts if len(fact.value) > _SHORT_VALUE]
         is_doubled = any(told.count(value) > max(1, said.count(value)) for value in values)
@@ -101,7 +99,7 @@ class Verifier:
         """A negation, a gender or a measure is not a name or a number, but changes what is said."""
         told = " ".join(fact.text or f"{fact.subject} {fact.type} {fact.value}" for fact in self._facts)
         return bool(
-            bool(negations_in(text)) != bool(negations_in(told))
+            is_negated(text) != is_negated(told)
             or (_PERSONAL & set(words_in(text))) - set(words_in(self._said))
             or measures_in(text) - measures_in(self._said) - {"year", "m"}
             or set(_PROMPT_MARKS.findall(text)) - set(_PROMPT_MARKS.findall(self._said))
@@ -110,13 +108,11 @@ class Verifier:
     def _lost_words(self, fact: Statement, text: str) -> int:
         """Count the words of a fact's own sentence that are gone, or 1 if its value is not tied on in a known way."""
         if own := fact.text or (fact.value if is_sentence(fact.value) else ""):
-            if self._strict:
-                return int(not _fills_out(own, text))
-            return len(stems_in(own) - stems_in(text))
-        return int(not is_implied(fact) and not any(re.search(way, text) for way in self._ways(fact)))
+            return int(not _fills_out(own, text)) if self._strict else len(stems_in(own) - stems_in(text))
+        return int(not is_implied(fact) and not any(re.search(way, text) for way in self._wordings(fact)))
 
-    def _ways(self, fact: Statement) -> Iterator[str]:
-        """Matching words are not enough: "Orley is the mayor of Ada Okafor" has every word right."""
+    def _wordings(self, fact: Statement) -> Iterator[str]:
+        """Yield a pattern for each known wording. Words alone would pass "Orley is the mayor of Ada Okafor"."""
         kind, shown = type_and_value(fact)
         others = "|".join(_value_pattern(one.value) for one in self._facts if one.type == fact.type and one != fact)
         earlier = rf"(?:{_ARTICLE}(?:{others})\.?(?:,? and |, ))*" if others else ""
@@ -126,10 +122,8 @@ class Verifier:
                 before, _, after = phrase.partition("{}")
                 verb, _, rest = before.partition(" ")
                 # The tense stays, and only a second predicate may go without its "is".
-                is_auxiliary = verb in ("is", "was")
-                lead = (
-                    rf"(?:{verb}|and) (?:located |situated )?{re.escape(rest)}" if is_auxiliary else re.escape(before)
-                )
+                predicate = rf"(?:{verb}|and) (?:located |situated )?{re.escape(rest)}"
+                lead = predicate if verb in ("is", "was") else re.escape(before)
                 yield rf"\b{lead}{value}{re.escape(after)}"
         noun = rf"(?i:{re.escape(kind)})s?"
         owner = rf" (?:of|in) (?:the )?(?i:{re.escape(fact.subject)})"

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sctg.core.facts import Fact
+from sctg.english.words import without_plural
 from sctg.ordering.entities import Entities
 
 Feature = tuple[str, ...]
@@ -41,6 +42,8 @@ def theme_of(feature: Feature) -> str:
 
 
 class Attributes(NamedTuple):
+    """`opens` counts the facts about its value, and `turn` is its place among the facts of its type."""
+
     type: str
     form: str
     depth: str
@@ -56,7 +59,7 @@ def _few(count: int) -> str:
 @lru_cache(maxsize=4096)
 def words_of(name: str) -> tuple[str, ...]:
     """Split at capitals and punctuation, and drop a plural's ending."""
-    words = [word.lower().removesuffix("s") for word in _WORDS.findall(name) if len(word) > 1]
+    words = [without_plural(word.lower()) for word in _WORDS.findall(name) if len(word) > 1]
     return tuple(dict.fromkeys(words))[-_MOST_WORDS:]
 
 
@@ -87,19 +90,17 @@ class FactFeatures:
     def __init__(self, facts: Sequence[Fact]) -> None:
         self.entities = entities = Entities(facts)
         turns = _turns(facts, entities.walk)
-        self.attributes = [
-            Attributes(
-                fact.type,
-                _form(fact, subject, value),
-                _few(entities.depth[subject]),
-                _few(len(entities.about[child]) if child else 0),
-                _few(len(entities.about[subject]) - 1),
-                turns.get(index, ""),
+        self.attributes = []
+        for index, fact in enumerate(facts):
+            subject, child = entities.subjects[index], entities.introduces[index]
+            counts = (
+                entities.depth[subject],
+                len(entities.about[child]) if child else 0,
+                len(entities.about[subject]) - 1,
             )
-            for index, (fact, subject, value, child) in enumerate(
-                zip(facts, entities.subjects, entities.values, entities.introduces, strict=True)
-            )
-        ]
+            depth, opens, siblings = map(_few, counts)
+            form = _form(fact, subject, entities.values[index])
+            self.attributes.append(Attributes(fact.type, form, depth, opens, siblings, turns.get(index, "")))
         self._values = [fact.value for fact in facts]
         types = sorted({fact.type for fact in facts})
         self._company = types if len(types) <= _MOST_COMPANY else []
