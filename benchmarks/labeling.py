@@ -4,16 +4,24 @@ import gzip
 import json
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
+import numpy as np
 from sklearn.metrics import f1_score
 
 from sctg.core.schema import NO_ROLE
-from sctg.labeling.calibration import calibration_error
 from sctg.labeling.labeler import Labeler
 from sctg.labeling.records import label
 from sctg.runtime.catalog import require_folder
+
+
+def calibration_error(confidences: Sequence[float], right: Sequence[bool], count: int = 10) -> float:
+    """The expected calibration error, over bins of equal width."""
+    sure = np.array(confidences)
+    bins = np.minimum(sure * count, count - 1).astype(int)
+    return float(np.abs(np.bincount(bins, sure - np.array(right))).sum() / len(sure))
 
 
 def main(data: Path, names: list[str]) -> None:

@@ -4,26 +4,39 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from labeling import calibration_error
 from mock_server import completion
-from support import INCIDENT_SCHEMA, LABELLED, fails, jsonl, read, run
+from support import INCIDENT_SCHEMA, LABELLED, RELEASED, fails, jsonl, read, run
 
 from sctg.core.schema import load_schema
 from sctg.labeling.asked import parse_role
-from sctg.labeling.calibration import calibration_error, fit_temperature
-from sctg.labeling.labeler import Labeler
-from sctg.labeling.loading import ZERO_SHOT_LABELER, default_labeler
+from sctg.labeling.encoder import windows
+from sctg.labeling.loading import ZERO_SHOT_LABELER, default_labeler, load_labeler
 from sctg.labeling.records import label
-from sctg.labeling.window_encoder import windows
+from sctg.labeling.training import fit_temperature
 from sctg.runtime.catalog import require_folder
 
 
-@pytest.fixture(scope="module", params=["news-labeler", "news-ranker"])
+@pytest.fixture(
+    scope="module", params=[pytest.param(name, marks=pytest.mark.slow) for name in ("news-labeler", "news-ranker")]
+)
+def shipped(request):
+    return load_labeler(require_folder(request.param, "labeler"), None)
+
+
+@pytest.fixture(
+    scope="module",
+    params=[
+        pytest.param(str(RELEASED / "labeler"), id="tiny"),
+        *(pytest.param(name, marks=pytest.mark.slow) for name in ("news-labeler", "news-ranker")),
+    ],
+)
 def labeler(request):
-    return Labeler(require_folder(request.param, "labeler"))
+    return load_labeler(require_folder(request.param, "labeler"), None)
 
 
-def test_the_shipped_labeller_mostly_agrees_with_the_examples(labeler):
-    units = [unit for record in label(read(LABELLED), labeler, relabel=True) for unit in record["units"]]
+def test_the_shipped_labeller_mostly_agrees_with_the_examples(shipped):
+    units = [unit for record in label(read(LABELLED), shipped, relabel=True) for unit in record["units"]]
     assert sum(unit["role"] == unit["gold"] for unit in units) / len(units) > 0.55
     assert all(1 / 9 <= unit["confidence"] <= 1 for unit in units)
 
@@ -67,15 +80,15 @@ def test_relabelling_twice_keeps_the_first_role(labeler):
     assert done["units"][0]["gold"] == "anecdotal_event" != done["units"][0]["role"]
 
 
-def test_the_ranker_prefers_the_sentence_that_has_the_role(labeler):
-    follower = labeler.follow("Orley mill shuts")
+def test_the_ranker_prefers_the_sentence_that_has_the_role(shipped):
+    follower = shipped.follow("Orley mill shuts")
     written, candidates = ["The Orley mill shut on Monday."], ["It was built in 1911.", "It will be sold next year."]
     past, future = (follower.fit(written, candidates, role) for role in ("historical_event", "future_consequences"))
     assert past[0] > past[1]
     assert future[1] > future[0]
 
 
-def test_bad_records_inside_a_batch_are_named_in_order():
+def test_bad_records_inside_a_batch_are_named_in_order(tiny_defaults):
     good = {"units": [{"text": "It shut."}]}
     lines = (
         jsonl([{"id": 1, **good}, {"id": 2}, {"id": 3, "units": []}])

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import CASES, ok
+from train_punkt import train_parameters
 
-from sctg.english.punkt import train_parameters
 from sctg.english.splitting import split_sentences, split_text
 
 PIECES = [

@@ -1,11 +1,11 @@
 """Whether a unit follows from its source, for what matching cannot see: a negation, or two values swapped."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 import torch
 
 from sctg.core.errors import ModelError
+from sctg.core.sequences import grouped
 from sctg.core.text import one_line
 from sctg.english.sources import Source
 from sctg.english.splitting import split_sentences
@@ -24,10 +24,7 @@ class PremiseIndex:
 
     def __init__(self, sentences: Sequence[str]) -> None:
         self._sentences, self._terms = sentences, [stems_in(sentence, numbers=True) for sentence in sentences]
-        self._postings: dict[str, list[int]] = defaultdict(list)
-        for index, terms in enumerate(self._terms):
-            for term in terms:
-                self._postings[term].append(index)
+        self._postings = grouped((term, index) for index, terms in enumerate(self._terms) for term in terms)
 
     def premise(self, unit: str) -> str:
         """Join a few sentences, each of which has a term of the unit that the earlier ones lack."""
@@ -64,10 +61,7 @@ class EntailmentModel:
     def unsupported(self, source: Source, units: Sequence[str]) -> list[int]:
         sentences = [*self._describe(source), *map(one_line, split_sentences(source.text))] or [source.title]
         premises = PremiseIndex(sentences)
-        pairs = [(premises.premise(unit), unit) for unit in units]
-        probs: list[float] = []
-        while rest := pairs[len(probs) :]:
-            probs += self._limit.run(lambda: self._probs(rest[: self._limit.size]), len(rest))
+        probs = self._limit.map(self._probs, [(premises.premise(unit), unit) for unit in units])
         return [index for index, against in enumerate(probs) if against > _CONTRADICTED]
 
     @torch.inference_mode()

@@ -1,9 +1,10 @@
-"""Where a run of words stands in a long text, without a pass over the text for each."""
+"""An n-gram index, to find many phrases in one long text without scanning it for each."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate
+
+from sctg.core.sequences import grouped
 
 _TOKEN = re.compile(r"\w+|\W")
 _LONGEST_KEY = 7
@@ -17,9 +18,7 @@ class Concordance:
     def _index(self, size: int) -> dict[str, list[int]]:
         """The offsets of each run of `size` tokens."""
         if size not in self._indexes:
-            self._indexes[size] = defaultdict(list)
-            for start, run in _runs(self._text, size):
-                self._indexes[size][run].append(start)
+            self._indexes[size] = grouped((run, start) for start, run in _runs(self._text, size))
         return self._indexes[size]
 
     def find(self, phrase: str) -> Iterator[int]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sctg.core.errors import RecordError
 from sctg.core.jsonl import encode_record
-from sctg.core.records import Record, string_at, wrong_type
+from sctg.core.records import Record, checked_list, string_at, wrong_type
 from sctg.core.text import one_line
 
 # Every pair of facts is weighed, so the time grows with the square.
@@ -39,13 +39,10 @@ def listed_facts(record: Record) -> list[Record]:
         raise RecordError('no "facts"')
     if isinstance(facts, dict):
         facts = [{"type": name, "value": value} for name, value in facts.items()]
-    if not isinstance(facts, list):
-        raise wrong_type("facts", facts, "a list or an object")
+    facts = checked_list(facts, "facts", "a list or an object", dict, 'an object with "type" and "value"')
     if len(facts) > MAX_FACTS:
         raise RecordError(f"it has {len(facts)} facts, and the limit is {MAX_FACTS}")
     for index, fact in enumerate(facts):
-        if not isinstance(fact, dict):
-            raise wrong_type(f"facts[{index}]", fact, 'an object with "type" and "value"')
         string_at(fact, "type", f"facts[{index}].")
         if "value" not in fact:
             raise RecordError(f'no "facts[{index}].value"')

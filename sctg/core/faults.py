@@ -13,17 +13,18 @@ class Faults(NamedTuple):
     omitted: list[int]
 
 
+def _is_fault(one: object) -> bool:
+    types = {"unit": int, "text": str, "kind": str}
+    return isinstance(one, dict) and all(isinstance(one.get(key), types[key]) for key in types)
+
+
 def stored_faults(record: Record) -> Faults | None:
     """Return what an earlier check wrote in the record."""
     unsupported, omitted = (record["generated"].get(key) for key in Faults._fields)
     if unsupported is None or omitted is None:
         return None
-    shape = {"unit": int, "text": str, "kind": str}
-    if not (
-        isinstance(unsupported, list)
-        and isinstance(omitted, list)
-        and all(isinstance(index, int) for index in omitted)
-        and all(isinstance(one, dict) and isinstance(one.get(key), shape[key]) for one in unsupported for key in shape)
-    ):
-        raise RecordError('"generated.unsupported" or "generated.omitted" is not as sctg-check writes it')
-    return Faults(unsupported, omitted)
+
+    are_lists = isinstance(unsupported, list) and isinstance(omitted, list)
+    if are_lists and all(isinstance(index, int) for index in omitted) and all(map(_is_fault, unsupported)):
+        return Faults(unsupported, omitted)
+    raise RecordError('"generated.unsupported" or "generated.omitted" is not as sctg-check writes it')

@@ -44,7 +44,7 @@ def implied_schema(record: Record) -> str:
 
 
 def with_schema(record: Record, schema: Schema, implied: bool = False, relabel: bool = False) -> Record:
-    """Name the schema in a record that agrees with it. One that is `implied` came from another record, not a user."""
+    """Set `schema`, or refuse a record that contradicts it. `implied` means that no user chose the schema."""
     schema.check_record(record)
     if implied and (own := implied_schema(record)) != schema.name:
         raise RecordError(f"it seems to be {own}, but this run uses {schema.name!r}; give --schema if that is meant")
@@ -57,7 +57,7 @@ _OF_A_DRAFT = "accuracy divergence bleu rouge repetition ingredients grounding p
 
 
 def with_draft(record: Record, draft: Record, overwrite: bool) -> Record:
-    """A model's earlier draft goes, with its labels, checks and scores. It takes `overwrite` to lose people's work."""
+    """Replace an earlier draft, with its labels, checks and scores. An edited or rated one needs `overwrite`."""
     if (earlier := record.get("generated")) is None:
         return {**record, "generated": draft}
     try:

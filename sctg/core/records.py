@@ -30,17 +30,20 @@ def string_at(holder: dict[str, Any], key: str, path: str = "") -> str:
     return value
 
 
+def checked_list(values: object, path: str, wanted: str, kind: type, each: str) -> list[Any]:
+    """`wanted` and `each` say in a message what the list and its items must be."""
+    if not isinstance(values, list):
+        raise wrong_type(path, values, wanted)
+    for index, value in enumerate(values):
+        if not isinstance(value, kind):
+            raise wrong_type(f"{path}[{index}]", value, each)
+    return values
+
+
 def strings_at(record: Record, key: str) -> list[str]:
     """Return a list of strings; a key that is absent or null gives an empty one."""
     values = record.get(key)
-    if values is None:
-        return []
-    if not isinstance(values, list):
-        raise wrong_type(key, values, "a list of strings")
-    for index, value in enumerate(values):
-        if not isinstance(value, str):
-            raise wrong_type(f"{key}[{index}]", value, "a string")
-    return values
+    return [] if values is None else checked_list(values, key, "a list of strings", str, "a string")
 
 
 @dataclass(frozen=True)
@@ -67,12 +70,9 @@ class Fields:
 DEFAULT_FIELDS = Fields()
 
 
-def _checked_units(units: object, path: str) -> list[Unit]:
-    if not isinstance(units, list):
-        raise wrong_type(path, units, "a list")
+def _checked_units(value: object, path: str) -> list[Unit]:
+    units = checked_list(value, path, "a list", dict, 'an object with "text"')
     for index, unit in enumerate(units):
-        if not isinstance(unit, dict):
-            raise wrong_type(f"{path}[{index}]", unit, 'an object with "text"')
         string_at(unit, "text", f"{path}[{index}].")
         for key in ("role", "planned"):
             if unit.get(key) is not None:

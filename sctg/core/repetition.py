@@ -1,4 +1,4 @@
-"""Whether a candidate says again what has been said."""
+"""Detect a candidate that repeats itself or an earlier unit."""
 
 from collections import Counter
 from itertools import pairwise
@@ -23,14 +23,9 @@ class UnitHistory:
         """Return how near the text comes to an earlier unit. From 1 up, it nearly repeats one."""
         listed = words_of(text)
         words, pairs = set(listed), set(pairwise(listed))
-        nearness = (
-            max(
-                len(words & earlier_words) / max(1, len(words | earlier_words)) / _SHARED_WORDS,
-                len(pairs & earlier_pairs) / max(1, len(pairs)) / _SHARED_PAIRS,
-            )
-            for earlier_words, earlier_pairs in self._units
-        )
-        return max(nearness, default=0.0)
+        by_words = (len(words & earlier) / max(1, len(words | earlier)) / _SHARED_WORDS for earlier, _ in self._units)
+        by_pairs = (len(pairs & earlier) / max(1, len(pairs)) / _SHARED_PAIRS for _, earlier in self._units)
+        return max([0.0, *by_words, *by_pairs])
 
 
 def stutters(sentence: str) -> bool:

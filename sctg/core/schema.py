@@ -88,7 +88,7 @@ class Schema:
         return f"{self.name} ({', '.join(self.role_ids)})"
 
     def matches(self, other: "Schema") -> bool:
-        """Whether a model for one suits the other. Their wording may differ."""
+        """Whether the two have the same name and role ids, so that a model for one suits the other."""
         return (self.name, set(self.role_ids)) == (other.name, set(other.role_ids))
 
     def role(self, role_id: str) -> Role:
@@ -141,7 +141,7 @@ def schema_from_table(table: dict[str, Any], source: str) -> Schema:
 
 
 def _refuse_misspelled(table: dict[str, Any], shape: type, place: str) -> None:
-    """Other keys are the user's own notes. TOML files a key under the table above it, which is easy to miss."""
+    """Unknown keys are allowed as notes, unless they look like a typing error, or belong above the first table."""
     known = [field.name for field in fields(shape)]
     for key in sorted(table.keys() - known):
         if near := get_close_matches(key.lower(), known, 1, 0.8):
@@ -210,11 +210,9 @@ def _text(table: dict[str, Any], key: str, place: str) -> str:
 
 
 def _decoding(table: object, source: str) -> Decoding:
+    strength = "a number from 0 to 100", lambda value: 0 <= value <= 100
     rules: dict[str, tuple[str, Callable[[float], bool]]] = {
-        "temperature": ("a number from 0 to 100", lambda value: 0 <= value <= 100),
-        "phrase_penalty": ("a number from 0 to 100", lambda value: 0 <= value <= 100),
-        "opening_temperature": ("a number from 0 to 100", lambda value: 0 <= value <= 100),
-        "stop_penalty": ("a number from 0 to 100", lambda value: 0 <= value <= 100),
+        **dict.fromkeys(("temperature", "phrase_penalty", "opening_temperature", "stop_penalty"), strength),
         "top_p": ("a number above 0, at most 1", lambda value: 0 < value <= 1),
         "top_k": ("a whole number, 0 or more", lambda value: isinstance(value, int) and value >= 0),
         "beams": ("a whole number, 1 or more", lambda value: isinstance(value, int) and value >= 1),

@@ -9,8 +9,14 @@ import regex
 from sctg.core.errors import Dropped, RecordError
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record, string_at
 from sctg.corpora.duplicates import plain_words
-from sctg.english.boilerplate import COMMENTS, IRRELEVANT
-from sctg.english.credits import count_datelines, title_without_source, without_bylines, without_source
+from sctg.english.boilerplate import (
+    COMMENTS,
+    IRRELEVANT,
+    count_datelines,
+    title_without_source,
+    without_bylines,
+    without_source,
+)
 
 _WORDS = {"news": (100, 800), "recipe": (50, 300)}
 _MOST_REPORTS = 2

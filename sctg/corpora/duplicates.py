@@ -30,7 +30,7 @@ def content_of(record: Record, fields: Fields = DEFAULT_FIELDS) -> str:
 
 
 def min_hash_phrase(text: str) -> str:
-    """Return the run of words with the least hash. Two texts agree on it as often as they share their runs."""
+    """Return the shingle with the least hash. Two texts share it with a probability equal to their Jaccard index."""
     words = plain_words(text)
     starts = range(max(1, len(words) - _PHRASE_WORDS + 1))
     return min((" ".join(words[at : at + _PHRASE_WORDS]) for at in starts), key=lambda run: zlib.crc32(run.encode()))

@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
-from functools import cache, partial
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import IO
@@ -19,11 +19,7 @@ from sctg.corpora.entries import DEFAULT_ENCODING, entry, files_under, is_hidden
 _SENTENCE = re.compile(r"^(S\d+) +(\S.*)$", re.MULTILINE)
 _LABEL = re.compile(r"^T\d+\t(\S+) [^\t]*\t(S\d+)", re.MULTILINE)
 _OTHER_LAYER = "Speech"
-
-
-@cache
-def _roles() -> dict[str, str]:
-    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+_ROLES: dict[str, str] = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
 def parse_article(text: str, annotations: str) -> Record:
@@ -31,9 +27,9 @@ def parse_article(text: str, annotations: str) -> Record:
     roles = {}
     for label, sentence in _LABEL.findall(annotations):
         if label != _OTHER_LAYER:
-            if label not in _roles():
+            if label not in _ROLES:
                 raise RecordError(f"{sentence} has the label {label}, which is not one of NewsDiscourse's")
-            roles[sentence] = _roles()[label]
+            roles[sentence] = _ROLES[label]
     paragraphs = filter(None, map(_SENTENCE.findall, re.split(r"\n\s*\n", text)))
     units = [
         {"text": sentence.strip(), "paragraph": number, **({"role": roles[name]} if name in roles else {})}

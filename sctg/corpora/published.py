@@ -16,7 +16,7 @@ from sctg.core.lines import STDIN, Line
 from sctg.core.records import Record, string_at, strings_at
 from sctg.corpora.entries import DEFAULT_ENCODING, entry, open_bytes
 from sctg.corpora.table import MakeRecord, Row, read_table
-from sctg.english.credits import title_without_source
+from sctg.english.boilerplate import title_without_source
 
 _UNNAMED_INDEX = "column 1"
 

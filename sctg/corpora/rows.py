@@ -1,4 +1,4 @@
-"""Lines cut into rows of cells. A stray quotation mark costs its own line, and no other."""
+"""Split lines into rows of cells. A stray quotation mark makes only its own line bad."""
 
 import importlib.util
 from collections import deque
@@ -32,7 +32,7 @@ def filled(cells: Sequence[str]) -> int:
 
 
 def _is_row(line: str, separator: str, width: int) -> bool:
-    """In prose, a space follows a comma."""
+    """Whether the line looks like a full row, and not like prose, in which a space follows each comma."""
     cells = line.split(separator)
     return len(cells) == width > 1 and filled(cells) >= min(width, 3) and f"{separator} " not in line
 

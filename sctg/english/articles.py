@@ -32,7 +32,7 @@ def article_for(phrase: str) -> str:
 
 
 def with_right_articles(text: str, said: str) -> str:
-    """Put "a" and "an" right, except in what `said`, the user's own words, has."""
+    """Correct "a" and "an", except where the same two words are in `said`, the user's own text."""
 
     def right(found: re.Match[str]) -> str:
         written, word = found["article"], found["word"].rstrip(".,")

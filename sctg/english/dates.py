@@ -6,11 +6,11 @@ from datetime import date
 from itertools import product
 from typing import NamedTuple
 
+from sctg.english.numbers import ORDINALS
+
 MONTHS = "January February March April May June July August September October November December".split()
 WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
-_DAY_WORDS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
-fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""".split()
-_DAY_WORDS += [*(f"twenty-{word}" for word in _DAY_WORDS[:9]), "thirtieth", "thirty-first"]
+_DAY_WORDS = [*ORDINALS, *(f"twenty-{word}" for word in ORDINALS[:9]), "thirtieth", "thirty-first"]
 
 _SHORT = "|".join(month[:3] for month in MONTHS) + "|Sept"
 _MONTH = rf"(?P<month>(?i:{'|'.join(MONTHS).replace('May|', '').replace('March|', '')})\b|(?:March|{_SHORT})\b\.?)"
@@ -44,13 +44,10 @@ _TO = (
     r"(?: ?[-‐-―] ?|,? (?:to|until|till|through|and|or|&) )"
     rf"(?:(?:{'|'.join(day[:3] for day in WEEKDAYS)})[a-z]*,? )?(?:the )?"
 )
-# The end of a range that leans on the other: "14" in "14–16 June", "16" in "June 14–16", "18" in "1914–18".
+# The shortened end of a range: "14" in "14–16 June", "16" in "June 14–16", "18" in "1914–18".
 _JOINED = re.compile(_TO)
 _OPENING = re.compile(rf"(?<![\w.,:/£$€-])(?P<own>{_DAY}|{_MONTH})(?:{_TO}|(?P<comma>, ))$")
-_CLOSING = re.compile(
-    rf"(?:[-–]|{_TO}(?=\w+(?:{_ENDS}| \d{{4}})))"
-    rf"(?P<own>{_DAY}(?![.,:]\d|%)(?:,? {_YEAR})?)"
-)
+_CLOSING = re.compile(rf"(?:[-–]|{_TO}(?=\w+(?:{_ENDS}| \d{{4}})))(?P<own>{_DAY}(?![.,:]\d|%)(?:,? {_YEAR})?)")
 _AFTER_A_YEAR = re.compile(r"(?<![\w.,/£$€-])(?P<year>[12]\d{3})[-–/](?P<own>\d\d)(?!\w|[-/.,:]\d)")
 _ZONE = r"(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d(?!:))?"
 # What a program adds to a date: the time in an ISO timestamp, or midnight after any date.
@@ -101,7 +98,7 @@ class Timed(NamedTuple):
 
 
 def blank(text: str, spans: list[tuple[int, int]]) -> str:
-    """Rub out what has been read, and keep every offset."""
+    """Mask the spans, so that no other pattern matches them and every offset stays the same."""
     letters = list(text)
     for start, end in spans:
         letters[start:end] = "\0" * (end - start)
@@ -122,13 +119,12 @@ def find_dates(text: str) -> list[Dated]:
 
 
 def _with_its_range(dated: Dated, later: Dated | None, text: str, rest: str) -> Iterator[Dated]:
-    """Yield the date, and the ends of ranges that lean on it, the last first. They share a year or a month."""
+    """Yield the date and the shortened dates that take its year or month, from right to left."""
     first = dated.readings[0]
     closing = _CLOSING.match(rest, dated.end, later.start if later else len(rest))
     if closing and not first.year and not text[dated.start].isdigit() and _day(closing["day"]) > first.day:
-        yield (
-            later := Dated(*closing.span("own"), (Day(int(closing["year"] or 0), first.month, _day(closing["day"])),))
-        )
+        later = Dated(*closing.span("own"), (Day(int(closing["year"] or 0), first.month, _day(closing["day"])),))
+        yield later
     if later and not first.year and _JOINED.fullmatch(text, dated.end, later.start):
         dated = dated._replace(readings=tuple(_before(end, first.month, first.day) for end in later.readings))
     yield dated

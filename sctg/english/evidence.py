@@ -54,10 +54,8 @@ def _spaced(text: str) -> str:
 
 def _frame(text: str, number: Number) -> tuple[str, str]:
     """The words on each side."""
-    before, after = (
-        words_in(text[max(0, number.start - 40) : number.start]),
-        words_in(text[number.end : number.end + 40]),
-    )
+    before = words_in(text[max(0, number.start - 40) : number.start])
+    after = words_in(text[number.end : number.end + 40])
     return "".join(before[-1:]), "".join(after[:1])
 
 
@@ -104,7 +102,7 @@ class Evidence:
             self._measures[number.value].add(number.measure)
             self._framed.add(frame := _frame(text, number))
             self._followers.add((number.value, frame[1]))
-        # In "5 to 10 million" the first number leans on the second.
+        # In "5 to 10 million" the first number takes the scale of the second.
         for first, second in zip(reading.numbers, reading.numbers[1:], strict=False):
             scale = re.search(r"(?i)illion|thousand", text[second.start : second.end])
             if scale and text[first.end : second.start].strip() in ("to", "and", "or", "-", "–"):
@@ -113,19 +111,16 @@ class Evidence:
     def unsupported(self, text: str) -> list[Claim]:
         """`text` is on one line."""
         reading = read(text)
-        claims = [*self._figures(text, reading), *self._names(reading.rest), *self._quotations(text)]
-        return sorted(claims)
+        return sorted([*self._figures(text, reading), *self._names(reading.rest), *self._quotations(text)])
 
     def has_figures(self, text: str) -> bool:
         return not any(self._figures(text, read(text)))
 
     def _figures(self, text: str, reading: Reading) -> Iterator[Claim]:
-        wrong: list[tuple[int, int, str]] = []
-        wrong += [(*one[:2], "date") for one in reading.dates if not any(map(self._has_day, one.readings))]
+        wrong = [(*one[:2], "date") for one in reading.dates if not any(map(self._has_day, one.readings))]
         wrong += [(*one[:2], "date") for one in reading.times if self._times.isdisjoint(one.readings)]
-        wrong += [
-            (*one[:2], "number") for one in reading.numbers if not self._has_number(one) or self._displaces(text, one)
-        ]
+        numbers = (one for one in reading.numbers if not self._has_number(one) or self._displaces(text, one))
+        wrong += [(*one[:2], "number") for one in numbers]
         for pattern, kind in ((VAGUE, "number"), (_RELATIVE_DAYS, "date")):
             wrong += [(*one.span(), kind) for one in pattern.finditer(text) if one[0].lower() not in self.names.words]
         return (Claim(start, text[start:end], kind) for start, end, kind in wrong)
@@ -134,19 +129,10 @@ class Evidence:
         if day in self._days:
             return True
         # A source may give the year in one place, and the day or the month in another.
-        has_rest = (
-            day[1:] == (0, 0)
-            or day._replace(year=0) in self._yearless
-            or (not day.day and self._has_lone_month(day.month))
-        )
+        month = MONTHS[day.month - 1].lower() if 0 < day.month <= len(MONTHS) and not day.day else None
+        has_lone_month = month in self.names.words and Day(0, day.month, 0) not in self._days
+        has_rest = day[1:] == (0, 0) or day._replace(year=0) in self._yearless or has_lone_month
         return has_rest and (Fraction(day.year) in self._measures or Day(day.year, 0, 0) in self._days)
-
-    def _has_lone_month(self, month: int) -> bool:
-        return (
-            0 < month <= len(MONTHS)
-            and MONTHS[month - 1].lower() in self.names.words
-            and Day(0, month, 0) not in self._days
-        )
 
     def _has_number(self, number: Number) -> bool:
         if measures := self._measures.get(number.value):
@@ -156,13 +142,11 @@ class Evidence:
         if number.form == "decade":
             return number.value in self._decades
         whole = int(number.value)
-        return (
-            number.value == whole != 0
-            and (Day(0, 0, whole) if number.form == "ordinal" else Day(whole, 0, 0)) in self._days
-        )
+        as_date = Day(0, 0, whole) if number.form == "ordinal" else Day(whole, 0, 0)
+        return number.value == whole != 0 and as_date in self._days
 
     def _displaces(self, text: str, number: Number) -> bool:
-        """Whether it stands between the very words that the sources have around another number, and never around it."""
+        """Whether the sources have the words on each side of it around another number, and never around this one."""
         frame = _frame(text, number)
         is_telling = all(frame) and not FUNCTION_WORDS.issuperset(frame)
         return is_telling and frame in self._framed and (number.value, frame[1]) not in self._followers

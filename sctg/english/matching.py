@@ -1,11 +1,11 @@
-"""Whether a text tells a fact's value, in whatever words."""
+"""Whether a text mentions a fact's value, in any wording."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
 from sctg.core.concordance import Concordance
+from sctg.core.sequences import grouped
 from sctg.english.dates import TIME_STAMP, WEEKDAYS
 from sctg.english.evidence import Evidence, read
 from sctg.english.names import Name, find_names, given_name
@@ -16,9 +16,8 @@ from sctg.english.words import FUNCTION_WORDS, fold, is_common, stem, stems_in, 
 _LONGEST_TERM = 3
 _MOST = 0.6
 _ASIDE = re.compile(r"\([^()]*\)")
-_AROUND_DATES = re.compile(
-    rf"(?i)\b(?:between|until|till|through|{'|'.join(f'{day}|{day[:3]}' for day in WEEKDAYS)})\b,?"
-)
+_DAY_NAMES = "|".join(f"{day}|{day[:3]}" for day in WEEKDAYS)
+_AROUND_DATES = re.compile(rf"(?i)\b(?:between|until|till|through|{_DAY_NAMES})\b,?")
 _OPENS = re.compile(r"(?i)(?<![\w.,−–-])(?<!minus )")
 _RUNS_ON = re.compile(r"\w|[.,]\d")
 
@@ -29,12 +28,10 @@ class FactMatcher:
         self._wording = Concordance(text)
 
     @cached_property
-    def _names(self) -> dict[tuple[str, str], set[Name]]:
+    def _names(self) -> dict[tuple[str, str], list[Name]]:
         """The names in the text, by their given name and their last word."""
-        names = defaultdict(set)
-        for name in find_names(self._text):
-            names[given_name(name), name.words[-1]].add(name._replace(start=0, end=0))
-        return names
+        distinct = {name._replace(start=0, end=0) for name in find_names(self._text)}
+        return grouped(((given_name(name), name.words[-1]), name) for name in distinct)
 
     def _ends_of(self, value: str) -> Iterator[int]:
         """Where the value ends, each time that it stands as it is."""
@@ -48,10 +45,8 @@ class FactMatcher:
             return True
         if fold(fact.value) in FUNCTION_WORDS | {"no"}:
             # A code that spells a small word, as "IN" does, counts only as written, and not in "has no country".
-            return any(
-                not self._text.startswith(f" {fact.type}", end) or fact.value != "no"
-                for end in self._ends_of(fact.value)
-            )
+            ends = self._ends_of(fact.value)
+            return any(fact.value != "no" or not self._text.startswith(f" {fact.type}", end) for end in ends)
         if not fact.value[0].isdigit() and any(self._ends_of(fact.value)):
             return True
         value = TIME_STAMP.sub("", _ASIDE.sub(" ", fact.value).strip() or fact.value)
@@ -75,7 +70,7 @@ class FactMatcher:
         return found >= len(wanted) * (1 if len(wanted) <= _LONGEST_TERM else _MOST)
 
     def _has_surname(self, words: list[str]) -> bool:
-        """ "Ms Okafor" tells Ada Okafor, and "Tom Okafor" does not."""
+        """Whether the person is named by surname: "Ms Okafor" mentions Ada Okafor, and "Tom Okafor" does not."""
         if not words or any(map(is_common, words[1:-1])) or words[0] in ("new", "north", "south", "east", "west"):
             return False
         own = Evidence([" ".join(words).title()]).names

@@ -89,9 +89,8 @@ def _name(run: list[re.Match[str]], text: str) -> Iterator[Name]:
     if not run:
         return
     first = run[0]
-    opens = first[0][1:] == first[0][1:].lower() and _OPENS_SENTENCE.search(
-        text[max(0, first.start() - 8) : first.start()]
-    )
+    lead = text[max(0, first.start() - 8) : first.start()]
+    opens = first[0][1:] == first[0][1:].lower() and _OPENS_SENTENCE.search(lead)
     if opens and _key(first[0]) in FUNCTION_WORDS and text[first.end() : first.end() + 1] != ".":
         run, opens = run[1:], None
     elif opens and len(run) == 1 and _SPEAKS.match(text, first.end()):

@@ -9,10 +9,10 @@ from typing import NamedTuple
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
 seventeen eighteen nineteen""".split()
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
+ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
 fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""".split()
 _VALUES = {word: value for value, word in enumerate(_SMALL)} | {word: 10 * ten for ten, word in enumerate(_TENS, 2)}
-_VALUES |= {word: value for value, word in enumerate(_ORDINALS, 1)}
+_VALUES |= {word: value for value, word in enumerate(ORDINALS, 1)}
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "tn": 10**12}
 # Each line is the spellings of one measure. The pound is money and weight alike, since the word cannot tell.
@@ -54,10 +54,10 @@ _MEASURES = {
 }
 
 _SCALE = "|".join(_SCALES)
-_UNDER_100 = rf"(?:(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_SMALL[1:10] + _ORDINALS[:9])})\b)?|{'|'.join(_SMALL)})\b"
+_UNDER_100 = rf"(?:(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_SMALL[1:10] + ORDINALS[:9])})\b)?|{'|'.join(_SMALL)})\b"
 _IN_WORDS = (
     rf"\b(?:(?:{_UNDER_100}|(?:half )?an?(?= (?:{_SCALE})\b))(?: and a half)?"
-    rf"(?: (?:{_SCALE})\b(?:(?: and)? {_UNDER_100})?){{0,6}}|(?:{'|'.join(_ORDINALS[1:])})\b)"
+    rf"(?: (?:{_SCALE})\b(?:(?: and)? {_UNDER_100})?){{0,6}}|(?:{'|'.join(ORDINALS[1:])})\b)"
 )
 _IN_FIGURES = (
     r"(?:(?P<currency>[£$€¥₹]|\b(?:gbp|usd|eur|jpy|inr)) ?(?P<owed>[-−])?)?(?:"
@@ -103,15 +103,12 @@ def find_numbers(text: str) -> Iterator[Number]:
         sign = -1 if found["sign"] or found["owed"] or found["below"] else 1
         if found["words"]:
             if _counts(found, text):
-                form = "ordinal" if re.split("[- ]", found["words"].lower())[-1] in _ORDINALS else ""
+                form = "ordinal" if re.split("[- ]", found["words"].lower())[-1] in ORDINALS else ""
                 yield Number(*found.span(), sign * _from_words(found["words"].lower()), measure, form)
             continue
         value, short = sign * _from_figures(found), (found["short"] or "").lower()
-        if (
-            short == "m"
-            and not found["currency"]
-            and not text.startswith((" people", " pounds", " dollars"), found.end())
-        ):
+        counts_millions = found["currency"] or text.startswith((" people", " pounds", " dollars"), found.end())
+        if short == "m" and not counts_millions:
             measure = "m"
         elif short and (short != "b" or found["currency"]):
             value *= _SHORT_SCALES[short]
@@ -120,7 +117,7 @@ def find_numbers(text: str) -> Iterator[Number]:
 
 
 def _counts(found: re.Match[str], text: str) -> bool:
-    """ "One of them" and "per second" hold no number."""
+    """Whether the word is used as a number, which it is not in "one of them" or "per second"."""
     word, before = found[0].lower(), text[max(0, found.start() - 12) : found.start()]
     if word in ("one", "one day"):
         return not (_NO_COUNT_BEFORE.search(before) or _NO_COUNT_AFTER.match(text, found.start() + 3))

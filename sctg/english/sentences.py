@@ -67,17 +67,14 @@ def sentence_ends(paragraph: str) -> list[int]:
 def _list_markers(paragraph: str) -> Iterator[re.Match[str]]:
     """Yield "1." "2." "3." or "a)" "b)", where they count up from the start of a line or from a colon."""
     expected = None
-    for marker in _LIST_MARKER.finditer(paragraph) if _may_hold_list(paragraph) else ():
+    may_hold_list = ":" in paragraph or "\n" in paragraph or _LIST_MARKER.match(paragraph)
+    for marker in _LIST_MARKER.finditer(paragraph) if may_hold_list else ():
         counter, style = marker.groups()
         before = paragraph[max(0, marker.start() - 8) : marker.start()].rstrip(" \t")
         opens_list = not before or (counter in "1a" and before[-1] in ":\n")
         if opens_list or (counter, style) == expected:
             expected = (str(int(counter) + 1) if counter.isdigit() else chr(ord(counter) + 1), style)
             yield marker
-
-
-def _may_hold_list(paragraph: str) -> bool:
-    return ":" in paragraph or "\n" in paragraph or bool(_LIST_MARKER.match(paragraph))
 
 
 def _end_at(paragraph: str, stop: re.Match[str], start: int) -> int | None:
@@ -150,9 +147,8 @@ def _full_stop_ends(before: str, after: str) -> bool:
     punkt = _punkt()
     word = re.split(r"[-–—/(]", before)[-1]
     lowered = word.lower()
-    if (lowered in CONNECTIVES and word != "V") or (
-        word in abbreviations.CROSS_REFERENCES and not punkt.is_starter(after)
-    ):
+    is_reference = word in abbreviations.CROSS_REFERENCES and not punkt.is_starter(after)
+    if is_reference or (lowered in CONNECTIVES and word != "V"):
         return False
     if lowered in BEFORE_NUMBERS and after[:1].isdigit():
         return False

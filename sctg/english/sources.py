@@ -47,14 +47,10 @@ def draft_units(record: Record) -> list[str]:
     _require_within_limit([text or " ".join(units)])
     if has_text and "".join(one_line(text).split()) != "".join("".join(units).split()):
         sentences = [one_line(sentence) for sentence in split_sentences(text)]
-        return _reconciled(units, sentences)
+        # Either of the two may be published, so sentences that no unit holds are checked too.
+        whole = Concordance(" ".join(units))
+        return units + [sentence for sentence in sentences if not units or sentence not in whole]
     return units
-
-
-def _reconciled(units: list[str], sentences: list[str]) -> list[str]:
-    """Whichever of the two gets published must have been checked. Sentences that no unit holds come last."""
-    whole = Concordance(" ".join(units))
-    return units + [sentence for sentence in sentences if not units or sentence not in whole]
 
 
 def _require_within_limit(texts: Sequence[str]) -> None:

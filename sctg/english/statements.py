@@ -37,7 +37,7 @@ class Statement:
 
 
 def type_words(name: str) -> str:
-    """ "birthPlace" and "Birth_place" are "birth place". An abbreviation keeps its capitals."""
+    """Turn "birthPlace" or "Birth_place" into "birth place". An abbreviation keeps its capitals."""
     words = _WORD_BREAK.sub(" ", one_line(name)).replace("_", " ").split()
     shouts = len(name) > 4 and name.isupper()
     return " ".join(word.lower() if shouts or word[1:] == word[1:].lower() else word for word in words)
@@ -50,22 +50,18 @@ def value_words(value: object, kind: str = "") -> str:
     if isinstance(value, dict):
         value = [f"{type_words(key)} {words}" for key, inner in value.items() if (words := value_words(inner, key))]
     if isinstance(value, list):
-        return in_a_row([words for item in value if (words := value_words(item, kind))])
+        items = [words for item in value if (words := value_words(item, kind))]
+        return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
     text = re.sub(r'^"([^"]*)"$|^“([^“”]*)”$', lambda found: found[1] or found[2] or "", as_text(value))
     text = one_line(text if _KEEPS_UNDERSCORES.fullmatch(text) else text.replace("_", " "))
     return "" if is_blank(text, kind) else text
 
 
-def in_a_row(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
-
-
 def statements_of(record: Record) -> list[Statement]:
     statements = []
     for index, fact in enumerate(listed_facts(record) if record.get("facts") is not None else []):
-        text, role = (
-            "" if fact.get(key) is None else string_at(fact, key, f"facts[{index}].") for key in ("text", "role")
-        )
+        path = f"facts[{index}]."
+        text, role = ("" if fact.get(key) is None else string_at(fact, key, path) for key in ("text", "role"))
         kind = type_words(fact["type"])
         value, subject = value_words(fact["value"], kind), value_words(fact.get("subject"))
         answer = fact["value"] if isinstance(fact["value"], bool) else answer_in(value, kind)

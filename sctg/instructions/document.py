@@ -1,4 +1,4 @@
-"""What a prompt is made from, with the user's text made harmless."""
+"""The inputs of a prompt. The user's text is escaped, so that it cannot pass for a tag or a special token."""
 
 import re
 from dataclasses import dataclass

@@ -21,12 +21,8 @@ def make_pairs(
 ) -> Iterator[Record]:
     """Return a pair for each unit. The inline layout needs only one a document, except in `local` mode."""
     brief, texts = labelled_document(record, schema, fields, plain=mode == PLAIN)
-    if layout == "paper":
-        parts = (
-            (paper_prompt(brief, texts[:index], mode, definitions, unit), text) for index, text in enumerate(texts)
-        )
-    else:
-        parts = _inline_parts(brief, texts, mode)  # type: ignore[assignment]
+    prompts = (paper_prompt(brief, texts[:index], mode, definitions, unit) for index in range(len(texts)))
+    parts = zip(prompts, texts, strict=True) if layout == "paper" else _inline_parts(brief, texts, mode)
     shared = {"schema": schema.name, "mode": mode, "layout": layout}
     return ({"id": record.get("id"), "prompt": prompt, "completion": text, **shared} for prompt, text in parts)
 

@@ -1,6 +1,6 @@
 """Roles from their definitions alone, by asking a chat model about each unit."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 
 from sctg.core.errors import RecordError
@@ -8,6 +8,7 @@ from sctg.core.schema import NO_ROLE, Schema
 from sctg.core.streams import raise_errors
 from sctg.english.language import parse_role
 from sctg.instructions.questions import role_prompt
+from sctg.labeling.corpus import Documents, Prediction
 from sctg.runtime.asking import Ask
 
 
@@ -18,12 +19,10 @@ class AskedLabeler:
         self.name, self.schema, self.batch_size, self._ask = name, schema, batch_size, ask
         self.unreadable = 0
 
-    def predict(self, documents: Sequence[tuple[str, Sequence[str]]]) -> list[list[tuple[str, float]]]:
+    def predict(self, documents: Documents) -> list[Prediction]:
         return list(raise_errors(self.outcomes(documents)))
 
-    def outcomes(
-        self, documents: Sequence[tuple[str, Sequence[str]]]
-    ) -> Iterator[list[tuple[str, float]] | RecordError]:
+    def outcomes(self, documents: Documents) -> Iterator[Prediction | RecordError]:
         """Like `predict`, but a document with a unit that got no answer yields that error."""
         prompts = [role_prompt(self.schema, title, texts, at) for title, texts in documents for at in range(len(texts))]
         answers = iter(self._ask(prompts))

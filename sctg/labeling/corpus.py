@@ -1,10 +1,15 @@
-"""The training input of a labeller."""
+"""What a labeller reads, predicts and learns from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sctg.core.errors import RecordError
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record, units_of
 from sctg.core.schema import Schema
+
+# The title and the units of each document, and one document's role and confidence for each unit.
+Documents = Sequence[tuple[str, Sequence[str]]]
+Prediction = list[tuple[str, float]]
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ class _Classifier(nn.Module):
 
 
 class RoleHead(nn.Module):
-    """Several small readers that vote: with a few hundred documents, each one alone is noisy."""
+    """An ensemble of small classifiers, or `readers`: with a few hundred documents, each one alone is noisy."""
 
     mean: torch.Tensor
     spread: torch.Tensor
@@ -75,7 +75,7 @@ class RoleHead(nn.Module):
         return (logits.softmax(-1).mean(0).log() / temperature).softmax(-1)
 
     def _places(self, document: torch.Tensor) -> torch.Tensor:
-        """How like the title, the first unit and the unit before each row is, and how far in. All near unit scale."""
+        """Return each row's similarity to the title, the first unit and the previous unit, and its position."""
         topics = functional.normalize(document[:, self._pooled - self._hidden_size : self._pooled], dim=1)
         others = (topics[:1], topics[1:2], torch.cat([topics[:1], topics[:-1]]))
         likeness = [5 * ((topics * other).sum(1) - 0.4) for other in others]

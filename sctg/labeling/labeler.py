@@ -1,6 +1,6 @@
 """A trained labeller."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,9 +8,9 @@ import torch
 from safetensors.torch import load_file
 
 from sctg.core.text import one_line
-from sctg.labeling.encoder import SentenceEncoder
+from sctg.labeling.corpus import Documents, Prediction
+from sctg.labeling.encoder import SentenceEncoder, WindowEncoder
 from sctg.labeling.head import RoleHead
-from sctg.labeling.window_encoder import WindowEncoder
 from sctg.runtime.batch_limit import BatchLimit
 from sctg.runtime.devices import choose_device, choose_precision, set_precision
 from sctg.runtime.folder import ModelFolder
@@ -21,6 +21,7 @@ _RANKING_CONTEXT = 32
 _REREAD_CONTEXT = 3
 # Encoders whose labels have been measured in int8.
 _INT8_BY_DEFAULT = ("bert", "distilbert", "roberta")
+_Cache = dict[str, torch.Tensor]
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class Labeler:
         self._classes, self._config = config.classes, config
 
     @torch.inference_mode()
-    def predict(self, documents: Sequence[tuple[str, Sequence[str]]]) -> list[list[tuple[str, float]]]:
+    def predict(self, documents: Documents) -> list[Prediction]:
         """For each title and its units, of which there is at least one, return each unit's role and probability."""
         predictions = []
         for vectors in self._vectors([[title, *texts] for title, texts in documents]):
@@ -99,43 +100,33 @@ class Labeler:
         column = self._classes.index(role)
         return [self._network.head.probabilities([rows])[-1, column].item() for rows in self._vectors(documents)]
 
-    def follow(self, title: str) -> "CachedRoleScorer | WindowRoleScorer":
-        if self._config.window:
-            return WindowRoleScorer(self._fit_last, title)
-        return CachedRoleScorer(self._network.head, lambda texts: self._vectors([texts])[0], self._classes, title)
+    def follow(self, title: str) -> "RoleScorer":
+        return RoleScorer(self, title)
+
+    @torch.inference_mode()
+    def fit_next(self, earlier: list[str], candidates: Sequence[str], role: str, cache: _Cache) -> list[float]:
+        """`earlier` is the title and the units so far. `cache` keeps their vectors from one call to the next."""
+        if self._config.window:  # A vector depends on its neighbours, so the last few units are read again.
+            return self._fit_last([[*earlier[:2], *earlier[2:][-_REREAD_CONTEXT:], last] for last in candidates], role)
+        earlier = [*earlier[:2], *earlier[2:][-_RANKING_CONTEXT:]]
+        wanted = dict.fromkeys([*earlier, *candidates])
+        if missing := [text for text in wanted if text not in cache]:
+            cache |= zip(missing, self._vectors([missing])[0], strict=True)
+        for text in cache.keys() - wanted.keys():
+            del cache[text]
+        documents = [torch.stack([cache[text] for text in (*earlier, last)]) for last in candidates]
+        probs = self._network.head.probabilities(documents).view(len(candidates), len(earlier), -1)
+        return probs[:, -1, self._classes.index(role)].tolist()
 
     def _vectors(self, documents: Sequence[Sequence[str]]) -> list[torch.Tensor]:
         return self._limit.run(lambda: self._network.vectors(documents, self._limit.size), sum(map(len, documents)))
 
 
-@dataclass(frozen=True)
-class WindowRoleScorer:
-    """A follower for a labeller whose vectors depend on their neighbours, and so cannot be kept."""
+class RoleScorer:
+    """Follows one document as it is written, and scores how well each candidate for the next unit fits a role."""
 
-    fit_last: Callable[[Sequence[Sequence[str]], str], list[float]]
-    title: str
+    def __init__(self, labeler: Labeler, title: str) -> None:
+        self._labeler, self._title, self._cache = labeler, title, _Cache()
 
     def fit(self, written: Sequence[str], candidates: Sequence[str], role: str) -> list[float]:
-        earlier = [self.title, *written[:1], *written[1:][-_REREAD_CONTEXT:]]
-        return self.fit_last([[*earlier, last] for last in candidates], role)
-
-
-class CachedRoleScorer:
-    """Reads one document as it is written, and says how well each candidate for the next unit fits a role."""
-
-    def __init__(
-        self, head: RoleHead, encode: Callable[[list[str]], torch.Tensor], classes: list[str], title: str
-    ) -> None:
-        self._head, self._encode, self._classes, self._title = head, encode, classes, title
-        self._vectors: dict[str, torch.Tensor] = {}
-
-    @torch.inference_mode()
-    def fit(self, written: Sequence[str], candidates: Sequence[str], role: str) -> list[float]:
-        earlier = [self._title, *written[:1], *written[1:][-_RANKING_CONTEXT:]]
-        wanted = dict.fromkeys([*earlier, *candidates])
-        if missing := [text for text in wanted if text not in self._vectors]:
-            self._vectors |= zip(missing, self._encode(missing), strict=True)
-        self._vectors = {text: self._vectors[text] for text in wanted}
-        documents = [torch.stack([self._vectors[text] for text in (*earlier, last)]) for last in candidates]
-        probs = self._head.probabilities(documents).view(len(candidates), len(earlier), -1)
-        return probs[:, -1, self._classes.index(role)].tolist()
+        return self._labeler.fit_next([self._title, *written], candidates, role, self._cache)

@@ -9,6 +9,8 @@ from sctg.runtime.cache import cached_by_model
 from sctg.runtime.catalog import default_folder, find_folder, require_folder
 from sctg.runtime.folder import ModelFolder
 
+ZERO_SHOT_LABELER = "google/flan-t5-base"
+
 
 def find_labeler(name: str) -> ModelFolder | str:
     """Return the folder of a trained labeller, or else `rules` or the name of a plain transformers model."""
@@ -39,6 +41,3 @@ def load_labeler(
     from sctg.labeling.zero_shot import ZeroShotLabeler
 
     return ZeroShotLabeler(model, schema, device, batch_size, precision)
-
-
-ZERO_SHOT_LABELER = "google/flan-t5-base"

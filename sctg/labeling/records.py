@@ -1,6 +1,6 @@
 """Label the units of records."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -11,6 +11,7 @@ from sctg.core.resuming import Stage, without
 from sctg.core.schema import Schema
 from sctg.core.streams import at_hand, attempt, raise_errors
 from sctg.labeling.asked import AskedLabeler
+from sctg.labeling.corpus import Documents, Prediction
 
 # Sentences are sorted by length before they are batched, so a wider pool wastes less on padding.
 _POOL_BATCHES = 16
@@ -21,7 +22,7 @@ class RoleModel(Protocol):
     schema: Schema
     batch_size: int
 
-    def predict(self, documents: Sequence[tuple[str, Sequence[str]]]) -> list[list[tuple[str, float]]]: ...
+    def predict(self, documents: Documents) -> list[Prediction]: ...
 
 
 @dataclass(frozen=True)

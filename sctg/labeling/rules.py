@@ -5,7 +5,9 @@ from itertools import takewhile
 
 from sctg.core.errors import ModelError
 from sctg.core.schema import NO_ROLE, Schema
+from sctg.core.sequences import grouped
 from sctg.english.verbs import CLAUSE_ENDS, VerbFinder, tokens_of
+from sctg.labeling.corpus import Documents, Prediction
 
 RULES = "rules"
 _GAP = "..."
@@ -25,13 +27,10 @@ class RuleLabeler:
             )
         self.schema, self.batch_size = schema, batch_size
         # For each verb: the words that must follow it, whether others may come between, and the role.
-        self._senses: dict[str, list[tuple[list[str], bool, str]]] = {}
-        for role in schema.roles:
-            for entry in role.verbs:
-                verb, *rest = tokens_of(entry.replace(_GAP, " "))
-                self._senses.setdefault(verb, []).append((rest, _GAP in entry, role.id))
-        for senses in self._senses.values():
-            senses.sort(key=lambda sense: (-len(sense[0]), sense[1]))
+        verbs = ((entry, role.id) for role in schema.roles for entry in role.verbs)
+        entries = [(tokens_of(entry.replace(_GAP, " ")), _GAP in entry, role) for entry, role in verbs]
+        entries.sort(key=lambda entry: (-len(entry[0]), entry[1]))
+        self._senses = grouped((verb, (rest, has_gap, role)) for (verb, *rest), has_gap, role in entries)
         self._finder = VerbFinder(self._senses, schema.rules)
 
     def roles_of_verbs(self, text: str) -> list[str]:
@@ -45,7 +44,7 @@ class RuleLabeler:
             return str(rules.decides)
         return roles[-1] if roles else rules.otherwise or NO_ROLE
 
-    def predict(self, documents: Sequence[tuple[str, Sequence[str]]]) -> list[list[tuple[str, float]]]:
+    def predict(self, documents: Documents) -> list[Prediction]:
         return [[(self.role_of(text), 1.0) for text in texts] for _, texts in documents]
 
     def follow(self, title: str) -> "RuleLabeler":

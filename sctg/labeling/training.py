@@ -5,7 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
+from scipy.optimize import minimize_scalar
+from scipy.special import log_softmax
 from sklearn.metrics import f1_score
 from torch.nn.functional import cross_entropy, nll_loss
 
@@ -13,7 +17,7 @@ from sctg.core.errors import TrainingError
 from sctg.core.messages import progress
 from sctg.core.schema import NO_ROLE, Schema
 from sctg.core.seeds import fingerprint
-from sctg.labeling.calibration import fit_temperature
+from sctg.core.sequences import chunks
 from sctg.labeling.corpus import LabelledDocument
 from sctg.labeling.cues import common_cues
 from sctg.labeling.labeler import HEAD_FILE, LabelerConfig, LabelerNetwork
@@ -27,12 +31,26 @@ from sctg.runtime.trainer import Report, finish, train
 from sctg.runtime.training_config import Schedule, Tuning
 from sctg.runtime.workspace import Workspace
 
+# One number can be fitted to this many units without fitting their noise.
+_FEWEST_UNITS = 100
 _IGNORED = -100
 _SMOOTHING = 0.1
 _ENCODED_TOGETHER = 32
 # A ranker reads unfinished documents, so some are cut short in training.
 _CUT_SHARE = 0.2
 _SPANS_OF_A_UNIT = 3
+
+
+def fit_temperature(probs: NDArray[np.float32], labels: NDArray[np.int64]) -> float:
+    """Temperature scaling, which makes the confidence match the accuracy. It changes no label."""
+    if len(labels) < _FEWEST_UNITS:
+        return 1.0
+    logs = np.log(np.maximum(probs, 1e-30))
+
+    def loss(temperature: float) -> float:
+        return float(-log_softmax(logs / temperature, axis=1)[np.arange(len(labels)), labels].mean())
+
+    return round(float(minimize_scalar(loss, bounds=(0.25, 4), method="bounded").x), 3)
 
 
 @dataclass(frozen=True)
@@ -72,26 +90,23 @@ class _Task:
         return kept if len(kept) == len(batch) else self.network.vectors([example.texts for example in batch])
 
     def losses(self, batch: Sequence[_Example]) -> Iterator[torch.Tensor]:
-        return map(self._loss, _parts(batch, self.limit.size))
+        return map(self._loss, chunks(batch, self.limit.size))
 
     def _loss(self, batch: Sequence[_Example]) -> torch.Tensor:
         draws = torch.rand(len(batch), 2).tolist()
-        ends = [
-            1 + int(place * len(example.labels)) if chance < _CUT_SHARE else len(example.labels)
-            for example, (chance, place) in zip(batch, draws, strict=True)
-        ]
+        sizes = zip((len(example.labels) for example in batch), draws, strict=True)
+        ends = [1 + int(place * size) if chance < _CUT_SHARE else size for size, (chance, place) in sizes]
         logits = self.network.head([rows[: end + 1] for rows, end in zip(self._vectors(batch), ends, strict=True)])
         labels = torch.cat([example.labels[:end] for example, end in zip(batch, ends, strict=True)]).to(self._device)
-        summed = cross_entropy(
-            logits.flatten(0, 1), labels.repeat(len(logits)), reduction="sum", label_smoothing=_SMOOTHING
-        )
+        repeated = labels.repeat(len(logits))
+        summed = cross_entropy(logits.flatten(0, 1), repeated, reduction="sum", label_smoothing=_SMOOTHING)
         scored = (labels != _IGNORED).sum().clamp(min=1) * len(logits)
         return summed / scored * sum(example.targets for example in batch)
 
     @torch.no_grad()
     def predictions(self, examples: Sequence[_Example]) -> tuple[torch.Tensor, torch.Tensor]:
         """Return the probabilities of each class for the units that have a label, and those labels."""
-        parts = _parts(examples, self.limit.size)
+        parts = chunks(examples, self.limit.size)
         probs = torch.cat([self.network.head.probabilities(self._vectors(part)).cpu() for part in parts])
         labels = torch.cat([example.labels for example in examples])
         return probs[labels != _IGNORED], labels[labels != _IGNORED]
@@ -145,22 +160,10 @@ def train_labeler(
     def write(path: Path) -> None:
         save_network(encoder, tokenizer, tuning.method, path)
         save_fp16(network.head.state_dict(), path / HEAD_FILE)
-        ModelFolder(
-            path=path,
-            name=workspace.model_name,
-            kind="labeler",
-            own_schema=schema,
-            base=source,
-            tuning=tuning.method,
-            settings=asdict(replace(config, temperature=task.temperature)),
-            training={
-                **workspace.provenance,
-                "records": len(documents),
-                **asdict(schedule),
-                "precision": precision,
-                **figures,
-            },
-        ).write()
+        settings = asdict(replace(config, temperature=task.temperature))
+        about = {**workspace.provenance, "records": len(documents), **asdict(schedule), "precision": precision}
+        folder = ModelFolder(path, workspace.model_name, "labeler", schema, source, tuning.method, settings=settings)
+        replace(folder, training=about | figures).write()
 
     return finish(task.processes, workspace, write)
 
@@ -182,18 +185,11 @@ def _examples(
         labels = [config.classes.index(role) if role else _IGNORED for role in document.roles]
         groups = [([document.title, *document.texts], labels)]
         if not config.neighbours:
-            groups = [
-                (["", part], [label])
-                for text, label in zip(document.texts, labels, strict=True)
-                for part in (text, *(random_spans(text, draw) if config.spans else ()))
-            ]
+            parts = ([text, *(random_spans(text, draw) if config.spans else ())] for text in document.texts)
+            groups = [(["", part], [label]) for some, label in zip(parts, labels, strict=True) for part in some]
         for texts, group in groups:
             if targets := len(group) - group.count(_IGNORED):
                 yield _Example(texts, torch.tensor(group), network.count_tokens(texts), targets)
-
-
-def _parts(examples: Sequence[_Example], size: int = _ENCODED_TOGETHER) -> list[Sequence[_Example]]:
-    return [examples[start : start + size] for start in range(0, len(examples), size)]
 
 
 @torch.no_grad()
@@ -204,7 +200,7 @@ def _standardise(network: LabelerNetwork, examples: list[_Example], held_out: li
         sample = examples[:: max(1, len(examples) // _ENCODED_TOGETHER)]
         network.head.standardise_on(torch.cat(network.vectors([example.texts for example in sample])))
         return
-    for part in progress(_parts(examples + held_out), desc="encoding", unit="batch", leave=False):
+    for part in progress(chunks(examples + held_out, _ENCODED_TOGETHER), desc="encoding", unit="batch", leave=False):
         for example, vectors in zip(part, network.vectors([example.texts for example in part]), strict=True):
             example.vectors = vectors.cpu()
     network.head.standardise_on(torch.cat([example.vectors for example in examples if example.vectors is not None]))

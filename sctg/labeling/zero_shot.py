@@ -9,6 +9,7 @@ from sctg.core.errors import ModelError
 from sctg.core.schema import Schema
 from sctg.instructions.document import as_text
 from sctg.instructions.questions import multiple_choice_frame
+from sctg.labeling.corpus import Documents, Prediction
 from sctg.runtime.devices import choose_device, choose_precision, set_precision
 from sctg.runtime.networks import load_network
 from sctg.runtime.tokens import Codec
@@ -47,7 +48,7 @@ class ZeroShotLabeler:
                 return ids[:end]
         raise ModelError(f"the tokenizer of {self.name} cannot write the answer ({letter})")
 
-    def predict(self, documents: Sequence[tuple[str, Sequence[str]]]) -> list[list[tuple[str, float]]]:
+    def predict(self, documents: Documents) -> list[Prediction]:
         return [self._label(texts) for _, texts in documents]
 
     @torch.inference_mode()

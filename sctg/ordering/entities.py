@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from sctg.core.facts import Fact
+from sctg.core.sequences import grouped
 
 
 def entity_name(text: str) -> str:
@@ -18,13 +19,9 @@ class Entities:
     def __init__(self, facts: Sequence[Fact]) -> None:
         self.subjects = [entity_name(fact.subject) for fact in facts]
         self.values = [entity_name(fact.value) for fact in facts]
-        self.about: dict[str, list[int]] = {}
-        for index, subject in enumerate(self.subjects):
-            self.about.setdefault(subject, []).append(index)
+        self.about = dict(grouped((subject, index) for index, subject in enumerate(self.subjects)))
         pairs = zip(self.subjects, self.values, strict=True)
-        self.introduces = [
-            value if value in self.about and value not in ("", subject) else None for subject, value in pairs
-        ]
+        self.introduces = [value if value in self.about and value not in ("", own) else None for own, value in pairs]
         self.depth: dict[str, int] = {}
         self.introducer: dict[str, int] = {}
         self.walk: list[int] = []

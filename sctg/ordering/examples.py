@@ -1,12 +1,12 @@
 """Sets of facts with their right orders, as an orderer learns from them."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from sctg.core.facts import Fact, Types, listed_facts, orders_of, permutations_of, read_fact
 from sctg.core.records import Record
+from sctg.core.sequences import grouped
 
 
 def neutral_order(facts: Sequence[Fact]) -> list[int]:
@@ -36,9 +36,7 @@ class OrderingExample:
 
     def indexes(self, order: Types, walk: Sequence[int]) -> list[int]:
         """Return an order as indexes. Where it cannot tell facts of one type apart, they come as in `walk`."""
-        waiting = defaultdict(list)
-        for index in reversed(walk):
-            waiting[self.facts[index].type].append(index)
+        waiting = grouped((self.facts[index].type, index) for index in reversed(walk))
         return self.exact or [waiting[name].pop() for name in order]
 
 

@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from sctg.core.errors import ModelError, TrainingError
 from sctg.core.jsonl import encode_record
 from sctg.core.records import Record
-from sctg.ordering.classifiers import Classifier, Majority, Nearest, Tree
 from sctg.ordering.examples import OrderingExample
 from sctg.ordering.orderer import Orderer
-from sctg.ordering.planner import PositionPlanner
+from sctg.ordering.planner import Classifier, Majority, Nearest, PositionPlanner, Tree
 from sctg.ordering.ranker.model import Ranker
 from sctg.ordering.stepwise import FixedOrder
 from sctg.runtime.folder import ModelFolder
@@ -54,7 +53,7 @@ def load_orderer(folder: ModelFolder) -> Orderer:
     try:
         method, table = folder.settings["method"], json.loads(source.read_bytes())
         if method in _CLASSIFIERS:
-            return PositionPlanner.from_table(_CLASSIFIERS[method], table)
-        return FixedOrder.from_table(table) if method == "fixed" else Ranker.from_table(table)
+            return PositionPlanner(list(map(_CLASSIFIERS[method], table["positions"])))
+        return FixedOrder(table["order"]) if method == "fixed" else Ranker.from_table(table)
     except (ValueError, KeyError, TypeError) as error:
         raise ModelError(f"{source} is damaged ({type(error).__name__}: {error})") from None

@@ -1,11 +1,161 @@
-"""The planner of Dimitromanolaki and Androutsopoulos (2003): a classifier for each position."""
+"""The planner of Dimitromanolaki and Androutsopoulos (2003): a classifier picks the type for each position."""
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
 
 from sctg.core.records import Record
-from sctg.ordering.classifiers import Classifier, instance_of
+from sctg.core.sequences import grouped
 from sctg.ordering.examples import OrderingExample
 from sctg.ordering.stepwise import Pick, Stepwise
+
+# The paper's attributes: (0, type) for a type that remains, and (position, type) for one that is placed.
+Attribute = tuple[int, str]
+Instance = tuple[Attribute, ...]
+Votes = dict[str, int]
+
+_MOST_NEIGHBOURS = 50
+# Two columns differ where a placed type does, and that is one attribute.
+_PLACED_WEIGHT = 0.5
+
+
+def instance_of(placed: Sequence[str], waiting: Sequence[str]) -> Instance:
+    return (*((0, name) for name in sorted(set(waiting))), *enumerate(placed, 1))
+
+
+def _wording(attribute: Sequence[Any], holds: bool = True) -> str:
+    position, name = attribute
+    if position:
+        return f"fact {position} is {'' if holds else 'not '}{name}"
+    return f"{name} remains" if holds else f"no {name} remains"
+
+
+def _winner(votes: Votes, allowed: set[str] | None = None) -> Pick | None:
+    """Return the allowed type with the most votes, and its share in words."""
+    name = min(votes.keys() & (allowed or votes), key=lambda name: (-votes[name], name), default=None)
+    return None if name is None else (name, f"{votes[name]} of {sum(votes.values())} examples")
+
+
+def _as_dicts(instances: Sequence[Instance], placed_weight: float = 1) -> list[dict[Attribute, float]]:
+    """The form that scikit-learn's DictVectorizer takes."""
+    return [{(position, name): placed_weight if position else 1 for position, name in one} for one in instances]
+
+
+class Classifier(ABC):
+    """All that was learned is in `table`, as JSON values: scikit-learn's own objects could only be pickled."""
+
+    def __init__(self, table: Any) -> None:
+        self.table = table
+
+    @classmethod
+    @abstractmethod
+    def learn(cls, instances: list[Instance], answers: list[str]) -> Self: ...
+
+    @abstractmethod
+    def pick(self, instance: Instance, allowed: set[str]) -> Pick | None: ...
+
+    @abstractmethod
+    def rules(self) -> Iterator[str]: ...
+
+
+class Majority(Classifier):
+    @classmethod
+    def learn(cls, instances: list[Instance], answers: list[str]) -> Self:
+        return cls(dict(sorted(Counter(answers).items(), key=lambda item: (-item[1], item[0]))))
+
+    def pick(self, instance: Instance, allowed: set[str]) -> Pick | None:
+        won = _winner(self.table, allowed)
+        return won and (won[0], f"of the types that remain, it is the commonest at this position ({won[1]})")
+
+    def rules(self) -> Iterator[str]:
+        yield f"take the first that remains of: {', '.join(f'{name} ({count})' for name, count in self.table.items())}"
+
+
+class Tree(Classifier):
+    """CART with information gain, where the paper has C4.5. A node has `votes`, and a fork `asks`, `yes` and `no`."""
+
+    @classmethod
+    def learn(cls, instances: list[Instance], answers: list[str]) -> Self:
+        from sklearn.feature_extraction import DictVectorizer
+        from sklearn.tree import DecisionTreeClassifier
+
+        columns = DictVectorizer()
+        fitted = DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=0)
+        tree, nodes = fitted.fit(columns.fit_transform(_as_dicts(instances)), answers).tree_, []
+        for node, counts in enumerate(np.rint(tree.value[:, 0] * tree.n_node_samples[:, None])):
+            entry: dict[str, Any] = {"votes": {str(fitted.classes_[at]): int(counts[at]) for at in counts.nonzero()[0]}}
+            if tree.children_left[node] >= 0:
+                entry["asks"] = columns.feature_names_[tree.feature[node]]
+                entry |= {"yes": int(tree.children_right[node]), "no": int(tree.children_left[node])}
+            nodes.append(entry)
+        return cls(nodes)
+
+    def pick(self, instance: Instance, allowed: set[str]) -> Pick | None:
+        present, path, answers = set(instance), [self.table[0]], []
+        while asks := path[-1].get("asks"):
+            answers.append((asks, tuple(asks) in present))
+            path.append(self.table[path[-1]["yes" if answers[-1][1] else "no"]])
+        # A leaf may name only types that the set lacks. Then the nearest fork above it that knows one decides.
+        for depth in reversed(range(len(path))):
+            if won := _winner(path[depth]["votes"], allowed):
+                return won[0], f"the tree takes it{self._when(answers[:depth])} ({won[1]})"
+        return None
+
+    @staticmethod
+    def _when(answers: list[tuple[Attribute, bool]]) -> str:
+        """Describe a path through the tree. It can rule out hundreds of types, which are then only counted."""
+        found = [_wording(asks) for asks, holds in answers if holds]
+        missed = [_wording(asks, False) for asks, holds in answers if not holds]
+        told = [*found, *(missed if len(missed) <= 4 else [f"{len(missed)} earlier tests fail"])]
+        return f" when {' and '.join(told)}" if told else ""
+
+    def rules(self) -> Iterator[str]:
+        waiting = [(0, 0, "if")]
+        while waiting:
+            number, depth, opening = waiting.pop()
+            node, indent = self.table[number], "  " * depth
+            if "asks" in node:
+                yield f"{indent}{opening} {_wording(node['asks'])}:"
+                waiting += [(node["no"], depth, "else if"), (node["yes"], depth + 1, "if")]
+            elif won := _winner(node["votes"]):
+                yield f"{indent}{'else ' if opening != 'if' else ''}take {won[0]} ({won[1]})"
+
+
+class Nearest(Classifier):
+    """1-NN. The table pairs each instance with its votes, and equally near ones vote together, as in WEKA."""
+
+    @classmethod
+    def learn(cls, instances: list[Instance], answers: list[str]) -> Self:
+        by_instance = grouped(zip(instances, answers, strict=True))
+        return cls([(instance, Counter(by_instance[instance])) for instance in sorted(by_instance)])
+
+    @cached_property
+    def _fitted(self) -> tuple[Any, Any]:
+        from sklearn.feature_extraction import DictVectorizer
+        from sklearn.neighbors import NearestNeighbors
+
+        columns = DictVectorizer()
+        rows = columns.fit_transform(_as_dicts([instance for instance, _ in self.table], _PLACED_WEIGHT))
+        return columns, NearestNeighbors(metric="manhattan", algorithm="brute").fit(rows)
+
+    def pick(self, instance: Instance, allowed: set[str]) -> Pick | None:
+        columns, fitted = self._fitted
+        row = columns.transform(_as_dicts([instance], _PLACED_WEIGHT))
+        (distances,), (numbers,) = fitted.kneighbors(row, min(_MOST_NEIGHBOURS, len(self.table)))
+        for distance in np.unique(distances):
+            votes = sum((Counter(self.table[number][1]) for number in numbers[distances == distance]), Counter[str]())
+            if won := _winner(votes, allowed):
+                return won[0], f"the most similar sets have it at this position ({won[1]})"
+        return None
+
+    def rules(self) -> Iterator[str]:
+        for instance, votes in self.table:
+            if won := _winner(votes):
+                yield f"if it is most like [{', '.join(map(_wording, instance))}]: take {won[0]} ({won[1]})"
 
 
 class PositionPlanner(Stepwise):
@@ -22,10 +172,6 @@ class PositionPlanner(Stepwise):
             instances = [instance_of(order[:place], order[place:]) for order in reaching]
             positions.append(kind.learn(instances, [order[place] for order in reaching]))
         return cls(positions)
-
-    @classmethod
-    def from_table(cls, kind: type[Classifier], table: Record) -> "PositionPlanner":
-        return cls([kind(position) for position in table["positions"]])
 
     def as_table(self) -> Record:
         return {"positions": [position.table for position in self._positions]}

@@ -19,7 +19,7 @@ def _renumbered(holder: object, key: str, places: dict[int, int]) -> object:
 def order_facts(
     record: Record, orderer: Orderer | None = None, constraints: Constraints | None = None, explain: bool = False
 ) -> Record:
-    """Return the record with `facts` as a reordered list. Earlier reasons go, and a draft's indexes follow suit."""
+    """Return the record with `facts` as a reordered list. Old reasons are dropped, and a draft is renumbered."""
     given = listed_facts(record)
     read = [read_fact(fact) for fact in given]
     neutral = neutral_order(read)

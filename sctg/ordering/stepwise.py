@@ -12,7 +12,7 @@ Pick = tuple[str, str]
 
 
 class Stepwise:
-    """A subclass picks the type of each position. Entities decide among its facts, and where it has no opinion."""
+    """A subclass picks the type for each position. Links between entities break ties, and decide if it picks none."""
 
     def pick(self, placed: Sequence[str], waiting: Sequence[str], allowed: set[str]) -> Pick | None:
         return None
@@ -45,9 +45,8 @@ def _linked_reason(facts: Sequence[Fact], entities: Entities, placed: list[int],
     if len(entities.about) == 1:
         return "no link between entities decides, so it stands in alphabetical order"
     if placed and entities.subjects[placed[-1]] == subject:
-        return f"it stays with {shown}" + (
-            f", and introduces {facts[chosen].value}" if entities.introduces[chosen] else ""
-        )
+        introduction = f", and introduces {facts[chosen].value}" if entities.introduces[chosen] else ""
+        return f"it stays with {shown}{introduction}"
     if (introducer := entities.introducer.get(subject)) in placed:
         return f"it describes {shown}, which {facts[introducer].type} introduced"
     return f"it starts on {shown}" + (", which no other fact introduces" if subject not in entities.introduces else "")
@@ -69,10 +68,6 @@ class FixedOrder(Stepwise):
     def __init__(self, order: Sequence[str]) -> None:
         self._order = list(order)
         self._ranks = {type_key(name): rank for rank, name in reversed(list(enumerate(order, 1)))}
-
-    @classmethod
-    def from_table(cls, table: Record) -> "FixedOrder":
-        return cls(table["order"])
 
     def as_table(self) -> Record:
         return {"order": self._order}

@@ -2,22 +2,22 @@
 
 import json
 import random
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
 from sctg.core.errors import ModelError, TrainingError
 from sctg.core.plans import Example
-from sctg.core.positions import position_bin
 from sctg.core.records import Record, roles_of, strings_at, units_of
 from sctg.core.schema import Schema
+from sctg.core.sequences import grouped, position_bin
 from sctg.runtime.folder import ModelFolder, read_folder
 from sctg.runtime.workspace import Workspace
 
 PLANNER_FILE = "planner.json"
 _BINS = 10
 _LONGEST_RUN = 8
-# What an example weighs for each step that it lies from the place, the run or the number of ingredients in hand.
+# Smoothing: an example's weight is multiplied by these for each step by which its place, run or ingredients differ.
 _BY_PLACE, _BY_RUN, _BY_INGREDIENTS = 0.03, 0.05, 0.5
 
 
@@ -37,23 +37,22 @@ def read_example(record: Record, schema: Schema) -> Example:
     return Example([role.id for role in schema.plan(roles)], len(strings_at(record, "ingredients")))
 
 
-def _step(earlier: Sequence[str], length: int) -> _Step:
+def _step(roles: Sequence[str], index: int, length: int) -> _Step:
     """The last unit has a place to itself, since documents end in ways of their own."""
-    place = _BINS if len(earlier) == length - 1 else position_bin(len(earlier), length, _BINS)
-    recent = earlier[-_LONGEST_RUN:][::-1]
+    place = _BINS if index == length - 1 else position_bin(index, length, _BINS)
+    recent = roles[max(0, index - _LONGEST_RUN) : index][::-1]
     run = next((count for count, role in enumerate(recent) if role != recent[0]), len(recent))
     return _Step(recent[0] if recent else "", run, place)
 
 
 class ChainPlanner:
-    """It takes no step from one role to another that its examples never took, unless a role only ever ended them."""
+    """A Markov chain over roles. It uses only transitions seen in training, except after a role that had none."""
 
     def __init__(self, name: str, lengths: Iterable[Sequence[int]], steps: Iterable[Sequence[str | int]]) -> None:
         self.name = name
         self._lengths = [(int(ingredients), int(length), int(count)) for ingredients, length, count in lengths]
-        self._followers: dict[str, list[tuple[int, int, str, int]]] = defaultdict(list)
-        for before, run, place, role, count in steps:
-            self._followers[str(before)].append((int(run), int(place), str(role), int(count)))
+        rows = ((str(before), (int(run), int(at), str(role), int(count))) for before, run, at, role, count in steps)
+        self._followers = grouped(rows)
         if not self._lengths or "" not in self._followers:
             raise ValueError("it holds no plan")
 
@@ -63,10 +62,9 @@ class ChainPlanner:
         if not usable:
             raise TrainingError("the input has no unit with a role to learn from")
         lengths = Counter((example.ingredients, len(example.roles)) for example in usable)
-        steps = Counter((*step, role) for example in usable for step, role in _walk(example.roles))
-        return cls(
-            name, [(*key, lengths[key]) for key in sorted(lengths)], [(*key, steps[key]) for key in sorted(steps)]
-        )
+        steps = Counter((*_step(plan, at, len(plan)), role) for plan, _ in usable for at, role in enumerate(plan))
+        length_rows = [(*key, lengths[key]) for key in sorted(lengths)]
+        return cls(name, length_rows, [(*key, steps[key]) for key in sorted(steps)])
 
     @classmethod
     def load(cls, folder: ModelFolder) -> Self:
@@ -89,7 +87,7 @@ class ChainPlanner:
         length = length or self._draw_length(chance, ingredients)
         plan: list[str] = []
         while len(plan) < length:
-            step = _step(plan, length)
+            step = _step(plan, len(plan), length)
             followers = self._followers.get(step.before) or [one for all_ in self._followers.values() for one in all_]
             weights = [
                 count * _BY_RUN ** abs(run - step.run) * _BY_PLACE ** abs(place - step.place)
@@ -104,10 +102,3 @@ class ChainPlanner:
         nearest = min(gaps)
         weights = [row[2] * _BY_INGREDIENTS ** (gap - nearest) for row, gap in zip(self._lengths, gaps, strict=True)]
         return chance.choices(self._lengths, weights)[0][1]
-
-
-def _walk(roles: Sequence[str]) -> Iterator[tuple[_Step, str]]:
-    earlier: list[str] = []
-    for role in roles:
-        yield _step(earlier, len(roles)), role
-        earlier.append(role)

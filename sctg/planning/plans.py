@@ -17,7 +17,7 @@ LONGEST_PLAN = 1000
 
 @dataclass(frozen=True)
 class TemplatePlanner:
-    """Another length repeats or leaves out roles evenly, and keeps the first and the last."""
+    """For a plan of another length, roles are repeated or left out evenly. The first and the last are kept."""
 
     roles: tuple[str, ...]
 
@@ -57,7 +57,7 @@ def plan(
     overwrite: bool = False,
     implied: bool = False,
 ) -> Record:
-    """Return the record with `plan` and `schema`. It takes `overwrite` to replace a plan with another."""
+    """Return the record with `plan` and `schema`. A plan that it already has is replaced only with `overwrite`."""
     drawn = draw_plan(record, planner, seed, length, fields)
     if not overwrite and record.get("plan") not in (None, [], drawn):
         raise would_lose('the "plan" that it has')

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from sctg.core.errors import SctgError
-from sctg.core.positions import position_bin
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record
+from sctg.core.sequences import position_bin
 from sctg.rendering.view import Legend, generated_passage, printable, source_passage
 
 BINS = 10
@@ -33,15 +33,12 @@ class HeatMaps:
     def add(self, record: Record, system: str = "", with_source: bool = True, fields: Fields = DEFAULT_FIELDS) -> None:
         source = source_passage(record, fields) if with_source and record.get("units") is not None else None
         for name, passage in ((SOURCE, source), (printable(system) or GENERATED, generated_passage(record))):
-            roles = [
-                unit.found for unit in (passage.units if passage else ()) if self.legend.number(unit.found) is not None
-            ]
+            units = passage.units if passage else []
+            roles = [unit.found for unit in units if self.legend.number(unit.found) is not None]
             if roles:
                 heat_map = self.maps.setdefault(name, HeatMap())
                 heat_map.documents += 1
-                heat_map.counts.update(
-                    (role, position_bin(index, len(roles), BINS)) for index, role in enumerate(roles)
-                )
+                heat_map.counts.update((role, position_bin(at, len(roles), BINS)) for at, role in enumerate(roles))
 
     def save(self, path: str) -> None:
         from matplotlib import rc_context

@@ -13,10 +13,8 @@ from sctg.rendering.view import Legend, generated_passage, has_source, printable
 
 class Page:
     def __init__(self, legend: Legend, roles: bool = True) -> None:
-        loader = PackageLoader("sctg.rendering", ".")
-        templates = Environment(
-            loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-        )
+        templates = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+        templates.loader = PackageLoader("sctg.rendering", ".")
         templates.filters["printable"] = printable
         shared = {"legend": legend, "with_roles": roles, "bins": BINS}
         self._parts: Any = templates.get_template("page.html").make_module(shared)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tabulate import tabulate
 
@@ -15,8 +15,7 @@ SIGNIFICANT = 0.05
 _WIDE_SCALES = ("bleu", "rouge", "perplexity")
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     header: list[str]
     rows: list[list[str]]
 
@@ -54,10 +53,8 @@ def score_tables(lines: Sequence[Record]) -> list[Table]:
     main = [name for name in metrics if "/" not in name]
     by_system = [[system, *(_cell(cells.get((system, name))) for name in main)] for system in systems]
     by_part = [[name, *(_cell(cells.get((system, name))) for system in systems)] for name in metrics if "/" in name]
-    return [
-        *([Table(["system", *main], by_system)] if main else []),
-        *([Table(["metric", *systems], by_part)] if by_part else []),
-    ]
+    tables = Table(["system", *main], by_system if main else []), Table(["metric", *systems], by_part)
+    return [table for table in tables if table.rows]
 
 
 def score_notes(lines: Sequence[Record]) -> list[str]:
@@ -80,11 +77,7 @@ def format_scores(lines: Sequence[Record], style: str = "table") -> str:
         return markdown.escape(printable(text)) if style == "markdown" else printable(text)
 
     layout = {"table": "simple", "markdown": "pipe", "latex": "latex_booktabs"}[style]
-    parts = [
-        tabulate(
-            [list(map(safe, row)) for row in table.rows], list(map(safe, table.header)), layout, disable_numparse=True
-        )
-        for table in score_tables(lines)
-    ]
+    cells = ([list(map(safe, row)) for row in (header, *rows)] for header, rows in score_tables(lines))
+    parts = [tabulate(rows, header, layout, disable_numparse=True) for header, *rows in cells]
     mark = {"table": "", "markdown": "- ", "latex": "% "}[style]
     return "\n\n".join([*parts, "\n".join(mark + safe(note) for note in score_notes(lines))]) + "\n"

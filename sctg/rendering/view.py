@@ -1,7 +1,6 @@
 """What there is to show of a record, whatever the format."""
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -10,6 +9,7 @@ from sctg.core.facts import REASONS, listed_facts, read_fact
 from sctg.core.faults import stored_faults
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record, Unit, generated_units_of, strings_at, units_of
 from sctg.core.schema import NO_ROLE, Schema
+from sctg.core.sequences import grouped
 from sctg.core.text import one_line
 from sctg.english.sources import draft_units
 from sctg.english.statements import statements_of
@@ -20,7 +20,7 @@ _DIRECTION_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
 def printable(text: str) -> str:
-    """Text from a record must not steer the terminal, or turn its neighbours around."""
+    """Remove terminal control characters, and the marks that reverse the direction of text."""
     return _DIRECTION_OVERRIDES.sub("", one_line(text))
 
 
@@ -90,14 +90,15 @@ class Passage:
         return [*(fault for unit in self.units for fault in unit.faults if not beside_units), *self.gaps]
 
 
+def _unit_view(text: str, unit: Unit) -> UnitView:
+    return UnitView(printable(text), unit.get("planned") or unit.get("role") or "", unit.get("role") or "")
+
+
 def _passage(units: list[Unit], prose: object) -> Passage:
     groups = groupby(units, lambda unit: unit.get("paragraph"))
     joined = [" ".join(unit["text"] for unit in group) for _, group in groups]
     paragraphs = map(printable, re.split(r"\n\s*\n", prose) if isinstance(prose, str) else joined)
-    shown = [
-        UnitView(printable(one["text"]), one.get("planned") or one.get("role") or "", one.get("role") or "")
-        for one in units
-    ]
+    shown = [_unit_view(unit["text"], unit) for unit in units]
     return Passage(list(filter(None, paragraphs)), shown if any(one.role for one in shown) else [], [])
 
 
@@ -128,17 +129,12 @@ def _with_grounding(passage: Passage, record: Record, units: list[Unit]) -> Pass
         listed = indexes if isinstance(indexes, list) else []
         return tuple(printable(lines[index]) for index in listed if isinstance(index, int) and 0 <= index < len(lines))
 
-    shown, faults = [], defaultdict(list)
-    for one in unsupported:
-        faults[one["unit"]].append((printable(one["text"]), printable(one["kind"])))
+    faults = grouped((one["unit"], (printable(one["text"]), printable(one["kind"]))) for one in unsupported)
+    shown = []
     for index, text in enumerate(draft_units(record)):
         unit = units[index] if index < len(units) else {}
-        role, found = unit.get("planned") or unit.get("role") or "", unit.get("role") or ""
-        shown.append(
-            UnitView(
-                printable(text), role, found, named(unit.get("facts")), tuple(faults[index]), bool(unit.get("fallback"))
-            )
-        )
+        view = replace(_unit_view(text, unit), facts=named(unit.get("facts")), unsupported=tuple(faults[index]))
+        shown.append(replace(view, fallback=bool(unit.get("fallback"))))
     gaps = [f"omitted: {line}" for line in named(omitted)]
     gaps += [f"no value: {line.removesuffix(':')}" for line in named(generated.get("blank"))]
     gaps += [f"no fact for the role {printable(role)}" for role in strings_at(generated, "skipped")]

@@ -11,7 +11,7 @@ from sctg.core.schema import Decoding
 
 @dataclass(frozen=True)
 class Guidance:
-    """`fit` gives the chance that each unfinished text is of the wanted kind, and `weight` is its share of the say."""
+    """`fit` gives the chance that each unfinished text is of the wanted kind, and `weight` how much that counts."""
 
     fit: Callable[[Sequence[str]], list[float]]
     weight: float

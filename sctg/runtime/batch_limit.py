@@ -1,7 +1,7 @@
 """Go on with a smaller batch when a device runs out of memory."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import torch
@@ -9,6 +9,7 @@ from accelerate.utils.memory import should_reduce_batch_size
 
 from sctg.core.errors import ModelError
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
@@ -22,7 +23,7 @@ def smaller_batch(size: int, error: RuntimeError) -> int:
 
 
 class BatchLimit:
-    """The most items in one pass. It only ever falls."""
+    """The largest batch size to try. It is halved whenever the device runs out of memory, and never raised."""
 
     def __init__(self, size: int = sys.maxsize) -> None:
         self.size = size
@@ -34,3 +35,10 @@ class BatchLimit:
                 return work()
             except RuntimeError as error:
                 self.size = smaller_batch(min(self.size, items), error)
+
+    def map(self, work: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item]) -> list[Result]:
+        """Return a result for each item, from batches of the largest size that fits."""
+        results: list[Result] = []
+        while (done := len(results)) < len(items):
+            results += self.run(lambda: work(items[done : done + self.size]), len(items) - done)
+        return results

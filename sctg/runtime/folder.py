@@ -74,11 +74,8 @@ def read_folder(path: Path) -> ModelFolder:
             raise ModelError(f"{path} has format version {version}, and this sctg reads {FORMAT_VERSION}; upgrade sctg")
         schema = description["schema"]
         known = {key: value for key, value in description.items() if key in ModelFolder.__dataclass_fields__}
-        known |= {
-            "path": path,
-            "own_schema": None if schema is None else schema_from_table(schema, str(source)),
-            "modes": tuple(description["modes"]),
-        }
+        own_schema = None if schema is None else schema_from_table(schema, str(source))
+        known |= {"path": path, "own_schema": own_schema, "modes": tuple(description["modes"])}
         return ModelFolder(**known)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise ModelError(f"{source} is damaged ({type(error).__name__}: {error})") from None

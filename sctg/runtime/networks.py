@@ -4,22 +4,15 @@ import inspect
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
+import transformers
 from accelerate.utils import patch_environment
 from safetensors.torch import save_file
-from transformers import (
-    MODEL_FOR_MASKED_LM_MAPPING,
-    MODEL_MAPPING,
-    AutoConfig,
-    AutoModel,
-    AutoModelForCausalLM,
-    AutoModelForSeq2SeqLM,
-    AutoModelForSequenceClassification,
-    AutoTokenizer,
-)
+from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 from transformers.pytorch_utils import Conv1D
 
 from sctg.core.errors import ModelError, SctgError
@@ -73,7 +66,7 @@ def load_tokenizer(model: ModelFolder | str) -> Tokenizer:
 
 @cached_by_model
 def load_classifier(name: str, device: str = "cpu") -> tuple[Network, Tokenizer]:
-    network = _load(name, lambda source, options: _read_weights(AutoModelForSequenceClassification, source, options))
+    network = _load(name, partial(_read_weights, transformers.AutoModelForSequenceClassification))
     return network.to(device).eval(), load_tokenizer(name)
 
 
@@ -102,9 +95,9 @@ def _network_class(source: str, config: Any, writes_text: bool) -> Any:
     saved_as = next(iter(config.architectures or ()), "")
     if not writes_text:
         if saved_as.endswith(("Stack", "Encoder")):  # The first half of an encoder-decoder has no Auto class.
-            return getattr(inspect.getmodule(MODEL_MAPPING[type(config)]), saved_as, AutoModel)
+            return getattr(inspect.getmodule(transformers.MODEL_MAPPING[type(config)]), saved_as, AutoModel)
         return AutoModel
-    looks_ahead = type(config) in MODEL_FOR_MASKED_LM_MAPPING and not getattr(config, "is_decoder", False)
+    looks_ahead = type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING and not getattr(config, "is_decoder", False)
     if saved_as.endswith(("Classification", "XLNetLMHeadModel")) or (looks_ahead and not config.is_encoder_decoder):
         raise ModelError(f"{source} is an encoder, and cannot write text")
     return AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
@@ -139,7 +132,7 @@ def _load_pretrained(model: ModelFolder | str, writes_text: bool, depth: int = 0
 
 @torch.no_grad()
 def dry_run(network: Network) -> None:
-    """Read a few tokens, so that a network that cannot fails now, and not in the middle of the work."""
+    """Run a few tokens through the network, so that a broken one fails now and not in the middle of the work."""
     ids = torch.arange(_FEWEST_TOKENS, device=network.device)[None]
     body = network.base_model
     decodes = "decoder_input_ids" in inspect.signature(body.forward).parameters

@@ -1,4 +1,4 @@
-"""Text to tokens, such that users' text never becomes a special token."""
+"""A wrapper around a transformers tokenizer, with which users' text never becomes a special token."""
 
 import re
 import unicodedata

@@ -14,6 +14,7 @@ from sctg.core.errors import TrainingError
 from sctg.core.messages import progress
 from sctg.core.records import Record
 from sctg.core.seeds import derive_seed, fingerprint
+from sctg.core.sequences import chunks, grouped
 from sctg.runtime.batch_limit import BatchLimit
 from sctg.runtime.checkpoint import Checkpoint
 from sctg.runtime.distributed import ProcessGroup
@@ -142,9 +143,8 @@ def _take_step(
         return summed
 
     summed = task.limit.run(backward, len(share))
-    summed = task.processes.all_reduce_gradients(
-        (weight for group in optimizer.param_groups for weight in group["params"]), summed
-    )
+    weights = (weight for group in optimizer.param_groups for weight in group["params"])
+    summed = task.processes.all_reduce_gradients(weights, summed)
     torch.nn.utils.clip_grad_norm_(task.network.parameters(), 1.0)
     optimizer.step()
     optimizer.zero_grad()
@@ -173,28 +173,24 @@ def _batches(
         shuffler = random.Random(derive_seed(schedule.seed, "order", epoch))
         order = shuffler.sample(examples, len(examples))
         if buckets:
-            pools = _cut(order, size * _BUCKET_BATCHES)
+            pools = chunks(order, size * _BUCKET_BATCHES)
             order = [example for pool in pools for example in sorted(pool, key=lambda example: example.tokens)]
-        batches = _cut(order, size)
+        batches = chunks(order, size)
         if buckets:
             shuffler.shuffle(batches)
         yield from batches[first:]
         epoch, first = epoch + 1, 0
 
 
-def _cut(examples: list[ExampleType], size: int) -> list[list[ExampleType]]:
-    return [examples[start : start + size] for start in range(0, len(examples), size)]
-
-
 def _optimizer(weights: dict[str, torch.Tensor], schedule: Schedule, rates: Mapping[str, float]) -> torch.optim.AdamW:
-    groups: dict[float, list[torch.Tensor]] = {}
-    for name, weight in weights.items():
-        rate = next((rate for prefix, rate in rates.items() if name.startswith(prefix)), schedule.learning_rate)
-        groups.setdefault(rate, []).append(weight)
+    def rate_of(name: str) -> float:
+        return next((rate for prefix, rate in rates.items() if name.startswith(prefix)), schedule.learning_rate)
+
+    groups = grouped((rate_of(name), weight) for name, weight in weights.items())
     peaks = [{"params": members, "peak": rate} for rate, members in groups.items()]
     return torch.optim.AdamW(peaks, weight_decay=schedule.weight_decay, fused=True)
 
 
 def _rate_share(step: int, total: int) -> float:
-    """Rise, hold, then fall in a line to zero."""
+    """The warmup-stable-decay schedule: a linear warmup, a constant rate, then a linear decay to zero."""
     return min(1.0, step / (_WARM_UP_SHARE * total), (total - step + 1) / (_DECAY_SHARE * total))

@@ -12,6 +12,7 @@ from sctg.runtime.catalog import CHECKPOINT_FILE
 from sctg.runtime.folder import DESCRIPTION_FILE, is_model_folder
 
 _STAGING = ".finishing"
+_MODEL_FILES = "adapter_* model*.safetensors* head.safetensors config.json orderer.json planner.json rules.txt".split()
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,8 @@ class Workspace:
                 raise TrainingError(f"{self.path} holds unfinished training; go on with --resume, or give --overwrite")
         elif is_model_folder(self.path):
             if not self.overwrite:
-                raise TrainingError(
-                    f"{self.path} already holds a finished model; choose another folder, or give --overwrite"
-                )
+                remedy = "choose another folder, or give --overwrite"
+                raise TrainingError(f"{self.path} already holds a finished model; {remedy}")
         elif self.path.exists() and any(not entry.name.startswith(".") for entry in self.path.iterdir()):
             raise TrainingError(f"{self.path} is not empty and holds no sctg model; choose another folder")
 
@@ -52,15 +52,7 @@ class Workspace:
         staging.mkdir(parents=True)
         yield staging
         # Weights left by another kind of tuning would be loaded in place of the new ones.
-        for pattern in (
-            "adapter_*",
-            "model*.safetensors*",
-            "head.safetensors",
-            "config.json",
-            "orderer.json",
-            "planner.json",
-            "rules.txt",
-        ):
+        for pattern in _MODEL_FILES:
             for stale in self.path.glob(pattern):
                 stale.unlink()
         readable = (staging / DESCRIPTION_FILE).stat().st_mode

@@ -1,4 +1,4 @@
-"""Labelled roles against planned ones, and against the true ones."""
+"""Compare the labelled roles with the planned ones, and with the gold ones."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -31,7 +31,7 @@ def paired_p(difference: float, resampled: Values, documents: int) -> float:
     """The two-tailed paired bootstrap: how often the difference strays from its mean by as much as it is from 0."""
     defined = resampled[~np.isnan(resampled)]
     strays = np.abs(defined - defined.mean()) >= abs(difference) - 1e-12 if len(defined) else defined
-    # A few documents resample to nearly the same figure, yet they all favour one side this often by chance.
+    # With few documents the bootstrap is overconfident, so p is never below that of a sign test.
     return max(float((1 + strays.sum()) / (1 + len(defined))), min(1.0, 2.0 ** (1 - documents)))
 
 

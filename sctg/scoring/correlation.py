@@ -21,12 +21,9 @@ def rating_of(record: Record, key: str) -> float | None:
         value = value.get(step) if isinstance(value, dict) else None
     if value is None or value == "":
         return None
+    is_scalar = isinstance(value, int | float | str | Decimal) and not isinstance(value, bool)
     try:
-        if (
-            isinstance(value, int | float | str | Decimal)
-            and not isinstance(value, bool)
-            and math.isfinite(rating := float(str(value)))
-        ):
+        if is_scalar and math.isfinite(rating := float(str(value))):
             return rating
     except ValueError:
         raise RecordError(f'"{key}" is not a number') from None
@@ -46,11 +43,8 @@ def _spearman(pairs: Values) -> float:
 def correlations(scored: Scored, key: str, seed: int = 0) -> Iterator[Record]:
     """Unrated records are left out. The value is null if fewer than three remain, or one side never varies."""
     name = scored.runs[0].metric.name
-    rated = (
-        (own.get(name), rating_of(record, key))
-        for run in scored.runs
-        for record, own in zip(run.records, run.own, strict=True)
-    )
+    scores = (pair for run in scored.runs for pair in zip(run.records, run.own, strict=True))
+    rated = ((own.get(name), rating_of(record, key)) for record, own in scores)
     pairs = np.array([pair for pair in rated if None not in pair], np.float64)
     for method, correlate in (("pearson", _pearson), ("spearman", _spearman)):
         figures: list[float | None] = [None] * 3

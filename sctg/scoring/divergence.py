@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from sctg.core.errors import RecordError
-from sctg.core.positions import position_bin
 from sctg.core.records import Record, generated_units_of, roles_of, units_of
 from sctg.core.schema import Schema
 from sctg.core.seeds import fingerprint
+from sctg.core.sequences import position_bin
 from sctg.scoring.metric import Counts, Figures, Metric, names_of
 
 _EPSILON = 1e-8
@@ -53,11 +53,8 @@ class Divergence(Metric):
         return [self._placed([own], _REFERENCE, bins) + self._placed([new], _GENERATED, bins) for own, new in pairs]
 
     def _placed(self, sequences: Sequence[list[str]], side: int, bins: int) -> Counter[tuple[int, int, int, int]]:
-        return Counter(
-            (bins, side, position_bin(index, len(roles), bins), self._columns[role])
-            for roles in sequences
-            for index, role in enumerate(roles)
-        )
+        places = ((position_bin(at, len(roles), bins), role) for roles in sequences for at, role in enumerate(roles))
+        return Counter((bins, side, place, self._columns[role]) for place, role in places)
 
     def figures(self, totals: Counts) -> Figures:
         if not totals:
@@ -71,9 +68,8 @@ class Divergence(Metric):
         if not table.sum((1, 2)).all():
             return {}
         table += self._smoothing == "add-one"
-        reference, generated = table / np.maximum(table.sum(2, keepdims=True), 1) + _EPSILON * (
-            self._smoothing == "epsilon"
-        )
+        epsilon = _EPSILON if self._smoothing == "epsilon" else 0
+        reference, generated = table / np.maximum(table.sum(2, keepdims=True), 1) + epsilon
         return {self.name: float((reference * np.log(reference / generated)).sum(1).mean())}
 
     def own_figures(self, record: Record, counts: Counts) -> Figures:

@@ -20,9 +20,9 @@ Figures = dict[str, float]
 class Metric(ABC):
     name: str
 
-    @abstractmethod
     def check(self, record: Record) -> object:
         """Raise a `RecordError` if the record cannot be scored. Return something false if it has nothing to score."""
+        return generated_text(record)
 
     def count(self, records: Sequence[Record]) -> list[Counts]:
         """A metric that needs the records together overrides this, and any other `count_one`."""

@@ -1,7 +1,6 @@
 """How near an order of facts is to the acceptable ones."""
 
 from bisect import bisect
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from rapidfuzz.distance import Levenshtein
@@ -9,6 +8,7 @@ from rapidfuzz.distance import Levenshtein
 from sctg.core.errors import RecordError
 from sctg.core.facts import Types, listed_facts, orders_of, permutations_of, read_fact
 from sctg.core.records import Record
+from sctg.core.sequences import grouped, numbered
 from sctg.scoring.bootstrap import mean_with_interval, method_signature
 from sctg.scoring.metric import Counts, Figures, Metric, means
 
@@ -19,19 +19,12 @@ EXACT, TAU, EDITS, POSITION, STAGE = "order", "order/tau", "order/edit_distance"
 MOST_POSITIONS = 20
 
 
-def _numbered(types: Types) -> Iterator[tuple[str, int]]:
-    seen: Counter[str] = Counter()
-    for name in types:
-        seen[name] += 1
-        yield name, seen[name]
-
-
 def kendall_tau(types: Types, order: Types) -> float:
     """The first fact of a repeated type is matched with the first, and so on."""
-    places = {fact: place for place, fact in enumerate(_numbered(order))}
+    places = {fact: place for place, fact in enumerate(numbered(order))}
     ranks: list[int] = []
     inversions = 0
-    for fact in _numbered(types):
+    for fact in numbered(types):
         at = bisect(ranks, places[fact])
         inversions += len(ranks) - at
         ranks.insert(at, places[fact])
@@ -67,10 +60,7 @@ def _place_in_report(metric: str) -> tuple[int, int]:
 
 def order_scores(sets: Sequence[Measures], seed: int = 0, method: str = "") -> Iterator[Record]:
     """Yield the mean of each figure over the sets that have it. `method` goes into the signature."""
-    values = defaultdict(list)
-    for measures in sets:
-        for metric, value in measures.items():
-            values[metric].append(value)
+    values = grouped(pair for measures in sets for pair in measures.items())
     signature = f"references:best|{method}{method_signature(seed)}"
     for metric in sorted(values, key=_place_in_report):
         figures = dict(zip(("value", "low", "high"), mean_with_interval(values[metric], seed), strict=True))

@@ -129,7 +129,7 @@ def _count_repeats(units: list[list[str]]) -> int:
 
 
 class Repetition(Metric):
-    """The share of units that nearly repeat an earlier one, by another rule than the one that generation rejects by."""
+    """The share of units that nearly repeat an earlier one. Generation filters by a different rule, on purpose."""
 
     name = "repetition"
 

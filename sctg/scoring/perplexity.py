@@ -41,28 +41,19 @@ class Perplexity(Metric):
         marks = [token for token in (tokenizer.bos_token_id, tokenizer.eos_token_id) if token is not None]
         self._start = self._codec.prefix or marks[:1]
 
-    def check(self, record: Record) -> str:
-        return generated_text(record)
-
     def count(self, records: Sequence[Record]) -> list[Counts]:
         counts = [{"loss": 0.0, "tokens": 0.0} for _ in records]
-        windows = [
-            (count, *one) for count, record in zip(counts, records, strict=True) for one in self._windows(record)
-        ]
-        windows.sort(key=lambda window: len(window[1]))
-        while windows:
-            losses = self._limit.run(
-                lambda: self._losses([one[1:] for one in windows[-self._limit.size :]]), len(windows)
-            )
-            for loss in reversed(losses):
-                count, ids, first = windows.pop()
-                count["loss"] += loss
-                count["tokens"] += len(ids) - first
+        windows = [(number, one) for number, record in enumerate(records) for one in self._windows(record)]
+        longest_first = sorted(windows, key=lambda window: len(window[1][0]))[::-1]
+        losses = self._limit.map(self._losses, [window for _, window in longest_first])
+        for (number, (ids, first)), loss in zip(longest_first, losses, strict=True):
+            counts[number]["loss"] += loss
+            counts[number]["tokens"] += len(ids) - first
         return list(counts)
 
     def _windows(self, record: Record) -> Iterator[tuple[list[int], int]]:
         """Yield tokens, and the place of the first of them that is scored."""
-        text = self.check(record).encode("utf-8", "ignore").decode()
+        text = generated_text(record).encode("utf-8", "ignore").decode()
         ids, context = [*self._start, *self._codec.encode(text)], self._codec.context
         scored = max(1, len(self._start))
         while scored < len(ids):
@@ -71,7 +62,7 @@ class Perplexity(Metric):
             scored = start + context
 
     @torch.inference_mode()
-    def _losses(self, windows: list[tuple[list[int], int]]) -> list[float]:
+    def _losses(self, windows: Sequence[tuple[list[int], int]]) -> list[float]:
         # Padding on the right is never seen by the tokens before it.
         rows = pad_sequence([torch.tensor(ids) for ids, _ in windows], batch_first=True).to(self._network.device)
         logits = self._network(input_ids=rows, use_cache=False).logits

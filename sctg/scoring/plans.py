@@ -1,6 +1,7 @@
-"""How like the documents' own plans a planner's are."""
+"""Compare a planner's sampled plans with the plans of real documents."""
 
 import random
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 from statistics import fmean
@@ -26,10 +27,7 @@ def compare_plans(planner: Planner, examples: Sequence[Example], schema: Schema,
     drawn = [planner.draw(chance, ingredients=chance.choice(examples).ingredients) for _ in range(SAMPLE)]
     metric = Divergence(schema, reference=own)
     drafts = [{"generated": {"units": [{"text": "", "role": role} for role in plan]}} for plan in drawn]
-    totals: dict[object, float] = {}
-    for counts in metric.count(drafts):
-        for key, count in counts.items():
-            totals[key] = totals.get(key, 0) + count
+    totals = sum(map(Counter, metric.count(drafts)), Counter[object]())
     return {
         **_shape(own),
         **{f"sampled_{name}": value for name, value in _shape(drawn).items()},

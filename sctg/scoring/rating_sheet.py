@@ -75,9 +75,6 @@ class Ratings(Metric):
 
     name = "ratings"
 
-    def check(self, record: Record) -> str:
-        return generated_text(record)
-
     def count_one(self, record: Record) -> Counts:
         ratings = {name: rating_of(record, f"ratings.{name}") for name in QUESTIONS}
         return means({f"ratings/{name}": rating for name, rating in ratings.items() if rating is not None})

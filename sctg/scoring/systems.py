@@ -1,11 +1,12 @@
 """Which files are one system, and which of their records are the same document."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sctg.core.errors import SctgError
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record
+from sctg.core.sequences import grouped, numbered
 
 _MAKER = ("model", "mode", "ranker", "guide", "labeler", "ground", "decoding")
 
@@ -20,13 +21,8 @@ class System:
 
 def document_keys(records: Sequence[Record], fields: Fields = DEFAULT_FIELDS) -> list[str]:
     """A document is known by its id and title. Where those repeat, the first pairs with the first."""
-    seen: Counter[str] = Counter()
-    keys = []
-    for record in records:
-        key = ascii([record.get(name) for name in ("id", fields.title_key or "title", "headline")])
-        seen[key] += 1
-        keys.append(f"{key} {seen[key]}")
-    return keys
+    keys = (ascii([record.get(name) for name in ("id", fields.title_key or "title", "headline")]) for record in records)
+    return [f"{key} {number}" for key, number in numbered(keys)]
 
 
 def _made_by(records: Sequence[Record]) -> tuple[list[object], str] | None:
@@ -57,9 +53,7 @@ def group_files(
     files: Sequence[tuple[str, Sequence[Record]]], names: Sequence[str] = (), fields: Fields = DEFAULT_FIELDS
 ) -> list[System]:
     """Files with one name are seeds of one system. Without `names`, so are those that differ in their seed alone."""
-    runs = defaultdict(list)
-    for name, (_, records) in zip(names or _default_names(files, fields), files, strict=True):
-        runs[name].append(records)
+    runs = grouped(zip(names or _default_names(files, fields), (records for _, records in files), strict=True))
     for name, seeds in runs.items():
         if len({frozenset(document_keys(records, fields)) for records in seeds}) > 1:
             raise SctgError(f"the files of the system {name} do not hold the same documents")

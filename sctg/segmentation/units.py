@@ -17,7 +17,7 @@ def segment(
 ) -> Record:
     """Return the record with `units`. By default only a record with `ingredients` has a step on each line.
 
-    Units that come out as they were keep their roles and notes. It takes `overwrite` to lose any.
+    Unchanged units keep their roles and notes. A split that would lose any is refused without `overwrite`.
     """
     if lines is None:
         lines = record.get("ingredients") is not None

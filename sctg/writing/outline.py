@@ -1,11 +1,12 @@
 """Which facts each sentence tells, and which planned role it fills."""
 
-from collections import Counter, defaultdict, deque
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import groupby, islice
 from typing import NamedTuple
 
+from sctg.core.sequences import grouped
 from sctg.english.realization.plain import is_quoted, is_sentence
 from sctg.english.realization.subjects import is_implied
 from sctg.english.statements import Statement
@@ -24,17 +25,12 @@ class Outline(NamedTuple):
 
 
 def _stands_alone(fact: Statement) -> bool:
-    return (
-        bool(fact.text)
-        or fact.is_yes_or_no
-        or is_quoted(fact)
-        or is_sentence(fact.value)
-        or len(fact.value.split()) > _LONGEST_SHARED_VALUE
-    )
+    is_long = len(fact.value.split()) > _LONGEST_SHARED_VALUE
+    return bool(fact.text) or fact.is_yes_or_no or is_quoted(fact) or is_sentence(fact.value) or is_long
 
 
 def sentences(facts: Sequence[Statement]) -> Iterator[list[Statement]]:
-    """Neighbours with one subject and role go in twos. A third joins them if it repeats a type."""
+    """Pair up adjacent facts that have the same subject and role. A third joins a pair if it repeats its last type."""
     for (_, _, alone), group in groupby(facts, lambda fact: (fact.subject, fact.role, _stands_alone(fact))):
         run = deque(group)
         while run:
@@ -47,14 +43,12 @@ def sentences(facts: Sequence[Statement]) -> Iterator[list[Statement]]:
 
 def by_own_roles(facts: Sequence[Statement], plan: Sequence[str]) -> Outline:
     """The plan orders the roles, and each role's facts keep their order. Facts of a role that it lacks come last."""
-    waiting: dict[str, deque[Statement]] = defaultdict(deque)
-    for fact in facts:
-        waiting[fact.role].append(fact)
+    waiting = grouped((fact.role, fact) for fact in reversed(facts))
     outline, turns = Outline([], []), Counter(plan)
     for role in plan:
         share = -(-len(waiting[role]) // turns[role])
         turns[role] -= 1
-        outline.slots.extend(Slot(some, role) for some in sentences([waiting[role].popleft() for _ in range(share)]))
+        outline.slots.extend(Slot(some, role) for some in sentences([waiting[role].pop() for _ in range(share)]))
         outline.skipped.extend([] if share else [role])
     outline.slots.extend(Slot(some, some[0].role) for some in sentences([f for f in facts if f.role not in turns]))
     return outline

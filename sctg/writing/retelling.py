@@ -1,9 +1,10 @@
 """Choose the sentences of an article that retell it under another plan."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
-from sctg.core.records import Unit
+from sctg.core.records import Unit, roles_of
+from sctg.core.schema import NO_ROLE
+from sctg.core.sequences import grouped
 from sctg.english.names import find_names
 from sctg.english.realization.standalone import REFERS_BACK, full_names_in, standing_alone, with_full_names
 from sctg.english.sentences import CLOSERS
@@ -12,9 +13,9 @@ from sctg.english.words import stems_in
 from sctg.writing.outline import Outline, Slot
 
 
-def retell(units: Sequence[Unit], roles: Sequence[str], plan: Sequence[str], title: str) -> Outline:
-    """For each planned role, take an early, sure and whole sentence of that role that makes sense by itself."""
-    texts, topic = [standing_alone(unit["text"]) for unit in units], stems_in(title)
+def retell(units: list[Unit], plan: Sequence[str] | None, title: str) -> Outline:
+    """For each planned role, prefer a sentence that is early, confidently labelled, whole and clear by itself."""
+    roles, texts, topic = roles_of(units), [standing_alone(unit["text"]) for unit in units], stems_in(title)
     left, told = {index for index, text in enumerate(texts) if text}, set[str]()
     outline, last, full_names = Outline([], []), -1, full_names_in(texts)
 
@@ -27,10 +28,8 @@ def retell(units: Sequence[Unit], roles: Sequence[str], plan: Sequence[str], tit
         return confidence + on_topic - index / len(texts) + 2 * is_whole - 2 * lacks_context
 
     # Only the sentence after the last chosen one can gain in merit, so the others are ranked once, the best last.
-    ranked = defaultdict(list)
-    for index in sorted(left, key=lambda index: (merit(index), -index)):
-        ranked[roles[index]].append(index)
-    for role in plan:
+    ranked = grouped((roles[index], index) for index in sorted(left, key=lambda index: (merit(index), -index)))
+    for role in [role for role in roles if role != NO_ROLE] if plan is None else plan:
         while ranked[role] and ranked[role][-1] not in left:
             ranked[role].pop()
         rivals = sorted(index for index in (*ranked[role][-1:], last + 1) if index in left and roles[index] == role)

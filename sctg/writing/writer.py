@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from sctg.core.generation_config import GenerationConfig, decoding_entry
 from sctg.core.keeping import with_draft
-from sctg.core.records import DEFAULT_FIELDS, Fields, Record, roles_of, strings_at, units_of
+from sctg.core.records import DEFAULT_FIELDS, Fields, Record, strings_at, units_of
 from sctg.core.schema import NO_ROLE
 from sctg.english.realization.plain import plain_sentence
 from sctg.english.realization.subjects import with_subjects
@@ -39,17 +39,12 @@ class FactWriter:
             schema.check_record(record)
             plan = [role.id for role in schema.plan(plan)]
         facts = with_subjects([fact for fact in source.facts if fact.value or fact.text], title)
-        outline = self._retold(record, plan, title) if self.ground == "text" else self._outline(facts, plan, title)
+        outline = retell(units_of(record), plan, title) if self.ground == "text" else self._outline(facts, plan, title)
         draft = Draft(self.backend, self.settings, self.options, source._replace(facts=facts), record.get("id"))
         for slot in outline.slots:
             yield from draft.write_slot(slot)
-        about: Record = {
-            "model": self.settings.model,
-            "ranker": None,
-            "mode": self.settings.mode,
-            "seed": self.settings.seed,
-        }
-        about["decoding"] = decoding_entry(self.settings)
+        about: Record = {"model": self.settings.model, "ranker": None, "mode": self.settings.mode}
+        about |= {"seed": self.settings.seed, "decoding": decoding_entry(self.settings)}
         text = " ".join(unit["text"] for unit in draft.units)
         generated = {"text": text, "units": draft.units, **about, "ground": self.ground, "skipped": outline.skipped}
         if blank := [fact.index for fact in source.facts if self.ground != "text" and not (fact.value or fact.text)]:
@@ -67,8 +62,3 @@ class FactWriter:
         texts = [" ".join(fact.text or plain_sentence(fact, fact.subject) for fact in some) for some in groups]
         found = self.find_roles(title, texts) or [NO_ROLE] * len(groups)
         return in_own_order(groups, [some[0].role or role for some, role in zip(groups, found, strict=True)], plan)
-
-    def _retold(self, record: Record, plan: Sequence[str] | None, title: str) -> Outline:
-        units = units_of(record)
-        roles = roles_of(units)
-        return retell(units, roles, [role for role in roles if role != NO_ROLE] if plan is None else plan, title)

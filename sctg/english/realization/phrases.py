@@ -44,10 +44,8 @@ def phrases_for(fact: Statement) -> list[str]:
     days = [dated.readings[0].day for dated in find_dates(value)]
     is_date = bool(days or re.search(r"\b\d{3,4}s?\b|century", value))
     phrases = _listed().get(fact.told_as or kind.lower()) or _from_words(kind, value, is_date)
-    # "It is 30 high" and "It was born in Orley on a farm" need the noun, or no "@".
-    is_bare = any(
-        number.start == 0 and number.end == len(value) and not number.measure for number in find_numbers(value)
-    )
+    # A phrase such as "is {} high" needs a number with its measure.
+    is_bare = any(number[:2] == (0, len(value)) and not number.measure for number in find_numbers(value))
     measures = phrases and (phrases[0].startswith(("is {} ", "weighs", "measures", "holds")))
     if measures and (is_bare or not re.search(r"\d", value)):
         return []

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from sctg.english.headlines import reports_event
-from sctg.english.realization.agreement import in_plural
 from sctg.english.statements import Statement
 from sctg.english.words import fold, is_common, word_set, words_in
 
@@ -34,6 +33,13 @@ _PLACES = word_set(
     """airport airbase building museum university college school institute hotel hall house tower bridge monument church
     company journal club stadium library gallery castle mill society"""
 )
+_PLURALS = {"is": "are", "was": "were", "has": "have", "it": "they", "its": "their", "It": "They", "Its": "Their"}
+_PLURALS |= {
+    f"{verb}s": verb
+    for verb in """date weigh cost measure stand hold come contain bear belong portray show depict include fit serve
+    feature require cover""".split()
+}
+_VERB = "|".join(word for word in _PLURALS if not word.lower().startswith("it"))
 
 
 def _as_a_noun(title: str, facts: Sequence[Statement]) -> str:
@@ -162,3 +168,13 @@ class Referrer:
         nouns = [f"the {noun}"] if noun else []
         pronouns = ["it"] if self.continues(subject) else []
         return nouns + pronouns if self._was_pronoun else pronouns + nouns
+
+
+def in_plural(text: str, names: Sequence[str]) -> str:
+    """Make verbs and pronouns agree with a plural subject, which the sentence calls by one of `names`."""
+    opening = re.match(rf"(?:It|(?i:{'|'.join(map(re.escape, names))})) (?:{_VERB})\b", text)
+    if not opening:
+        return re.sub(r"^Its\b", "Their", text)
+    later = rf"^It\b|(?<=and )its?\b|(?:(?<=and )|(?<=and it ))(?:{_VERB})\b"
+    head, _, verb = opening[0].rpartition(" ")
+    return re.sub(later, lambda found: _PLURALS[found[0]], f"{head} {_PLURALS[verb]}{text[opening.end() :]}")

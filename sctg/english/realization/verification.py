@@ -91,9 +91,8 @@ class Verifier:
         if not _KEEPS_CASE.isdisjoint(words_in(fact.type)) and not fact.text and fact.value.rstrip(".") not in text:
             return False
         is_reworded = is_sentence(fact.value) or (fact.text and not find_value(fact.value, fact.text))
-        return bool(is_reworded or fact.is_yes_or_no or find_value(fact.value, text)) and FactMatcher(text).mentions(
-            fact
-        )
+        is_present = is_reworded or fact.is_yes_or_no or find_value(fact.value, text)
+        return bool(is_present) and FactMatcher(text).mentions(fact)
 
     def _adds_meaning(self, text: str) -> bool:
         """A negation, a gender or a measure is not a name or a number, but changes what is said."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from sctg.core.sequences import grouped
 from sctg.ordering.entities import Entities
 from sctg.ordering.examples import OrderingExample
 
@@ -32,7 +33,7 @@ def _habits(example: OrderingExample) -> Iterator[tuple[str, bool]]:
 
 @dataclass(frozen=True)
 class OrderCounts:
-    """Each counts orders: those that have a type, start with it, end with it, and have it `ahead` of another.
+    """For each type, the number of orders that have it, start with it, end with it, and have it `ahead` of another.
 
     `habits` holds how many orders kept each habit, and how many could have.
     """
@@ -53,13 +54,10 @@ class OrderCounts:
                 ahead[name].update(names[place : place + _FARTHEST_PAIR])
         seen = Counter(name for order in orders for name in dict.fromkeys(order))
         first, last = (Counter(order[place] for order in orders) for place in (0, -1))
-        habits: dict[str, list[int]] = defaultdict(lambda: [0, 0])
-        for example in examples:
-            for habit, held in _habits(example):
-                habits[habit][0] += held
-                habits[habit][1] += 1
+        kept = grouped(pair for example in examples for pair in _habits(example))
+        habits = {habit: [sum(times), len(times)] for habit, times in kept.items()}
         pairs = {name: dict(counts) for name, counts in ahead.items()}
-        return cls(dict(seen.most_common()), dict(first), dict(last), pairs, dict(habits))
+        return cls(dict(seen.most_common()), dict(first), dict(last), pairs, habits)
 
     def tally(self, earlier: str, later: str) -> tuple[int, int]:
         """Return how often the one was before the other, and how often they met."""
@@ -67,7 +65,7 @@ class OrderCounts:
         return count, count + self.ahead.get(later, {}).get(earlier, 0)
 
     def rules(self) -> Iterator[str]:
-        """Yield what held in four examples of five, the commonest types first, without what follows from the rest."""
+        """Yield the rules that hold in 80% of the examples, commonest types first, unless others imply them."""
         for habit, (count, total) in self.habits.items():
             if _firm(count, total):
                 yield f"{habit} ({count} of {total} examples)."
@@ -77,11 +75,8 @@ class OrderCounts:
                 if _firm(counts.get(name, 0), total):
                     ends.add(name)
                     yield f"{name} comes {place} ({counts[name]} of {total} examples)."
-        later = {
-            name: [other for other in self.ahead[name] if _firm(*self.tally(name, other))]
-            for name in self.seen
-            if name not in ends
-        }
+        middle = (name for name in self.seen if name not in ends)
+        later = {name: [other for other in self.ahead[name] if _firm(*self.tally(name, other))] for name in middle}
         for name, others in later.items():
             implied = {third for other in others for third in later.get(other, ())}
             if direct := [other for other in others if other not in implied | ends]:

@@ -1,12 +1,12 @@
 """What the ranker sees of a fact, and of a pair of facts. A feature is its kind and then its arguments."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from sctg.core.facts import Fact
+from sctg.core.sequences import grouped
 from sctg.english.words import without_plural
 from sctg.ordering.entities import Entities
 
@@ -73,9 +73,7 @@ def _form(fact: Fact, subject: str, value: str) -> str:
 
 def _turns(facts: Sequence[Fact], walk: Sequence[int]) -> dict[int, str]:
     """Tell the facts of a repeated type apart, so that they need not all stand in one place."""
-    by_type = defaultdict(list)
-    for index in walk:
-        by_type[facts[index].type].append(index)
+    by_type = grouped((facts[index].type, index) for index in walk)
     return {
         index: "first" if index == alike[0] else "last" if index == alike[-1] else f"quarter {4 * turn // len(alike)}"
         for alike in by_type.values()
@@ -93,12 +91,8 @@ class FactFeatures:
         self.attributes = []
         for index, fact in enumerate(facts):
             subject, child = entities.subjects[index], entities.introduces[index]
-            counts = (
-                entities.depth[subject],
-                len(entities.about[child]) if child else 0,
-                len(entities.about[subject]) - 1,
-            )
-            depth, opens, siblings = map(_few, counts)
+            depth, siblings = _few(entities.depth[subject]), _few(len(entities.about[subject]) - 1)
+            opens = _few(len(entities.about[child]) if child else 0)
             form = _form(fact, subject, entities.values[index])
             self.attributes.append(Attributes(fact.type, form, depth, opens, siblings, turns.get(index, "")))
         self._values = [fact.value for fact in facts]

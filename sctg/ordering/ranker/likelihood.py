@@ -1,7 +1,7 @@
 """How likely the taught orders are, among all orders of their facts."""
 
 import random
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import softmax
 
+from sctg.core.sequences import grouped
 from sctg.ordering.examples import OrderingExample
 from sctg.ordering.ranker.features import FACT_SLOTS, PAIR_SLOTS, FactFeatures, Feature
 from sctg.ordering.ranker.search import MOST_EXACT, Indexes, Scores, all_orders, type_sequences
@@ -53,9 +54,8 @@ class Choice:
 
 def choices_of(example: OrderingExample, fact_design: DesignMatrix, pair_design: DesignMatrix) -> Iterator[Choice]:
     featurizer, size = FactFeatures(example.facts), len(example.facts)
-    facts = np.array([fact_design.add(featurizer.of_fact(index)) for index in range(size)])[:, None] + range(
-        len(FACT_SLOTS)
-    )
+    fact_starts = np.array([fact_design.add(featurizer.of_fact(index)) for index in range(size)])
+    facts = fact_starts[:, None] + range(len(FACT_SLOTS))
     rows: dict[tuple[int, int], int] = {}
 
     def pairs_among(part: Sequence[int]) -> Indexes:
@@ -85,10 +85,8 @@ def choices_of(example: OrderingExample, fact_design: DesignMatrix, pair_design:
         apart = [pair for pair in combinations(range(size), 2) if pair[1] - pair[0] > _STRIDE]
         for pair in random.Random(str(order)).sample(apart, min(len(apart), _FAR_PAIRS_A_FACT * size)):
             part = [indexes_in_order[place] for place in pair]
-            only_early, only_before = (
-                np.where(np.arange(len(FACT_SLOTS)) == 0, facts[part], -1),
-                np.where([True, False], pairs_among(part), -1),
-            )
+            only_early = np.where(np.arange(len(FACT_SLOTS)) == 0, facts[part], -1)
+            only_before = np.where([True, False], pairs_among(part), -1)
             yield Choice(only_early, only_before, [(as_given, count / _FAR_PAIRS_A_FACT)])
 
 
@@ -118,7 +116,5 @@ class Batch:
 
 
 def batches_of(choices: Sequence[list[Choice]], first_pair_score: int) -> list[Batch]:
-    by_size = defaultdict(list)
-    for choice in chain.from_iterable(choices):
-        by_size[len(choice.facts)].append(choice)
+    by_size = grouped((len(choice.facts), choice) for choice in chain.from_iterable(choices))
     return [Batch(alike, first_pair_score) for alike in by_size.values()]

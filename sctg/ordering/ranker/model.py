@@ -59,14 +59,9 @@ class Ranker:
 
     def _scores(self, featurizer: FactFeatures) -> SetScores:
         attributes, size = featurizer.attributes, len(featurizer.attributes)
-        pairs, nothing = np.empty((size, size, len(PAIR_SLOTS))), [0.0] * len(PAIR_SLOTS)
-        for one in range(size):
-            pairs[one] = [
-                nothing
-                if one == other
-                else self._pair_score(attributes[one], attributes[other], featurizer.link(one, other))
-                for other in range(size)
-            ]
-        return SetScores(
-            np.array([self._sum(featurizer.of_fact(index), len(FACT_SLOTS)) for index in range(size)]), pairs
-        )
+        pairs = np.empty((size, size, len(PAIR_SLOTS)))
+        for one, own in enumerate(attributes):
+            pairs[one] = [self._pair_score(own, other, featurizer.link(one, at)) for at, other in enumerate(attributes)]
+            pairs[one, one] = 0
+        facts = [self._sum(featurizer.of_fact(index), len(FACT_SLOTS)) for index in range(size)]
+        return SetScores(np.array(facts), pairs)

@@ -17,10 +17,8 @@ class Reasons:
 
     def of_order(self, order: list[int], before: Before) -> list[str]:
         names = [self._facts[index].type for index in order]
-        reasons = [
-            "a constraint says so" if before[order[place], order[place + 1]] else self._why(order, place)
-            for place in range(len(order) - 1)
-        ]
+        forced = before[order[:-1], order[1:]]
+        reasons = ["a constraint says so" if bound else self._why(order, place) for place, bound in enumerate(forced)]
         told = [f"before {name}: {reason}" for name, reason in zip(names[1:], reasons, strict=True)]
         return [*told, f"after {names[-2]}: {reasons[-1]}"]
 

@@ -17,7 +17,7 @@ Indexes = NDArray[np.intp]
 MOST_EXACT = 7
 # Facts of one type fill a narrow beam with orders that are nearly the same, so it is as wide as the time allows.
 _NARROWEST_BEAM, _CHOICES_A_STEP = 8, 2048
-# Where no order is likely, this leads to one that is near the likely ones.
+# The weight of the expected share of pairs in the right order, which decides when no single order is likely.
 _NEARNESS_WEIGHT = 0.3
 
 
@@ -28,12 +28,9 @@ class SetScores:
     facts: Scores
     pairs: Scores
 
-    def flat(self) -> Scores:
-        return np.concatenate([self.facts.ravel(), self.pairs.ravel()])
 
-
-def what_holds(orders: Indexes) -> Scores:
-    """Return a row for each order, with which to multiply `SetScores.flat`."""
+def order_indicators(orders: Indexes) -> Scores:
+    """Return a row for each order, which says how often each of the flattened `SetScores` counts in it."""
     count, size = orders.shape
     places = orders.argsort(axis=1)
     facts = np.stack([size - 1 - places, places == 0, places == 1, places == 2, places == size - 1], axis=2)
@@ -46,7 +43,7 @@ def what_holds(orders: Indexes) -> Scores:
 def all_orders(size: int) -> tuple[Indexes, Scores, Scores]:
     """Return every order, what holds in each, and of that which fact is before which."""
     orders = np.array(list(permutations(range(size))))
-    holds = what_holds(orders)
+    holds = order_indicators(orders)
     return orders, holds, holds[:, size * len(FACT_SLOTS) :: len(PAIR_SLOTS)].copy()
 
 
@@ -60,7 +57,7 @@ def best_order(scores: SetScores, types: Sequence[str], before: Before) -> list[
     if len(types) > MOST_EXACT:
         return _beam_search(scores, before)
     orders, holds, precedes = all_orders(len(types))
-    totals = holds @ scores.flat()
+    totals = holds @ np.concatenate([scores.facts.ravel(), scores.pairs.ravel()])
     if before.any():
         totals[precedes @ before.T.ravel() > 0] = -np.inf
     probs = np.exp(totals - totals.max())
@@ -91,5 +88,4 @@ def _beam_search(scores: SetScores, before: Before) -> list[int]:
         orders, totals = np.column_stack([orders[rows], chosen]), gains[rows, chosen]
         lead, blockers = lead[rows] + leads[chosen], blockers[rows] - before[chosen]
         blockers[np.arange(len(rows)), chosen] = -1
-    best: list[int] = orders[0].tolist()
-    return best
+    return list(orders[0].tolist())

@@ -12,7 +12,7 @@ from sctg.ordering.ranker.features import FACT_SLOTS, PAIR_SLOTS, Weights
 from sctg.ordering.ranker.likelihood import Batch, Choice, DesignMatrix, batches_of, choices_of
 from sctg.ordering.ranker.search import Scores
 
-# How far a weight of each kind is expected to stray from its start.
+# The standard deviation of the prior, for the weights of each kind of feature.
 _GENERAL = {
     **dict.fromkeys(["depth", "link", "same type"], 0.5),
     **dict.fromkeys(["opens", "shared word"], 0.25),
@@ -61,9 +61,8 @@ def _fit(designs: list[DesignMatrix], batches: list[Batch], weights: list[Scores
         return [part.reshape(-1, design.slots) for part, design in zip(np.split(flat, [cut]), designs, strict=True)]
 
     def objective(flat: Scores) -> tuple[float, Scores]:
-        scores = base + np.concatenate(
-            [[0], *((matrix @ move).ravel() for matrix, move in zip(matrices, moves_of(flat), strict=True))]
-        )
+        changes = ((matrix @ move).ravel() for matrix, move in zip(matrices, moves_of(flat), strict=True))
+        scores = base + np.concatenate([[0], *changes])
         gradient = np.zeros(len(scores))
         loss = sum(batch.loss(scores, gradient) for batch in batches)
         parts = zip(matrices, np.split(gradient[1:], [score_cut]), designs, strict=True)
@@ -71,17 +70,14 @@ def _fit(designs: list[DesignMatrix], batches: list[Batch], weights: list[Scores
         return float(loss + flat @ flat / 2), np.concatenate(slopes) + flat
 
     size = cut + matrices[1].shape[1] * designs[1].slots
-    found = minimize(
-        objective, np.zeros(size), jac=True, method="L-BFGS-B", options={"maxiter": _ITERATIONS, "maxcor": 5}
-    )
+    options = {"maxiter": _ITERATIONS, "maxcor": 5}
+    found = minimize(objective, np.zeros(size), jac=True, method="L-BFGS-B", options=options)
     for start, (columns, spread), move in zip(weights, free, moves_of(found.x), strict=True):
         start[columns] += spread * move
 
 
 def _starts(designs: list[DesignMatrix]) -> list[Scores]:
-    return [
-        np.array([_START.get(one, [0.0] * design.slots) for one in design.columns], np.float64) for design in designs
-    ]
+    return [np.array([_START.get(one, [0.0] * design.slots) for one in design.columns]) for design in designs]
 
 
 def _of_types(scale: float) -> dict[str, float]:
@@ -89,7 +85,7 @@ def _of_types(scale: float) -> dict[str, float]:
 
 
 def _choose_prior_scale(designs: list[DesignMatrix], choices: list[list[Choice]]) -> float:
-    """One curator is far more consistent than a crowd. A fifth of the sets is held out to see which this is."""
+    """Pick the prior's scale on a held-out fifth of the sets. One curator's orders need a wider one than a crowd's."""
     if len(choices) < _FEWEST_TO_HOLD_OUT:
         return _PRIOR_SCALES[1]
     shuffled, cut = random.Random(0).sample(choices, len(choices)), len(choices) // 5

@@ -92,10 +92,8 @@ def _attend_head(vectors: Floats, head: int, keys: Any, values: Any, bias: Float
             keys[slot // PANEL_WIDTH, feature, slot % PANEL_WIDTH] = _bfloat16(key[feature])
             values[feature // PANEL_WIDTH, slot, feature % PANEL_WIDTH] = _bfloat16(value[feature])
 
-    queries, scores = (
-        np.empty((TILE_ROWS, features), np.float32),
-        np.empty((TILE_ROWS, filled + PANEL_WIDTH), np.float32),
-    )
+    queries = np.empty((TILE_ROWS, features), np.float32)
+    scores = np.empty((TILE_ROWS, filled + PANEL_WIDTH), np.float32)
     totals, unscaled = np.empty(TILE_ROWS, np.float32), np.empty(PANEL_WIDTH, np.float32)
     unscaled[:] = 1
     for first in range(0, new * group, TILE_ROWS):

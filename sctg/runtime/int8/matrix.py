@@ -64,7 +64,7 @@ class Int8Linear(torch.nn.Module):
         weight = pad(weight, (0, self._inputs % 2, 0, padding))
         scales = weight.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
         weight.div_(scales).round_()
-        # As many levels for the inputs as no sum of products can overflow 32 bits with.
+        # Quantise the inputs as finely as possible without letting any sum of products overflow 32 bits.
         self._levels = min(2**15 - 1, int(0.99 * 2**31 / weight.norm(1, dim=1).max().clamp(min=1)))
         pairs = weight.to(torch.int8).view(torch.int16).reshape(-1, PANEL_WIDTH, weight.shape[1] // 2)
         self._panels = pairs.transpose(1, 2).contiguous().numpy().view(np.uint16)

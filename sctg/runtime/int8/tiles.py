@@ -25,7 +25,7 @@ _FLOATS, _INTEGERS = (ir.VectorType(kind, _LANES) for kind in (ir.FloatType(), _
 
 
 def kernel(parallel: bool = False) -> Callable[[Callable[..., Any]], Any]:
-    # No licence to reorder or fuse: code fresh from the compiler would then round otherwise than code from the cache.
+    # Operations may not be reordered or fused, or freshly compiled code would round differently from cached code.
     compiled = partial(numba.njit, parallel=parallel, fastmath={"nnan", "ninf", "nsz"}, error_model="numpy")
 
     def decorate(function: Callable[..., Any]) -> Any:

@@ -37,10 +37,11 @@ class ServerBackend:
             raise ModelError("a server offers no beam search; sample with --temperature")
         self.capacity = endpoint.concurrency
         self._endpoint, self._client, self._count = endpoint, Client(endpoint), count
-        self._language = settings.language
+
         self._chat = not settings.trained and settings.layout == "paper"
+        self._read = partial(read_choices, chat=self._chat, language=settings.language)
         self._context = settings.context - (_TEMPLATE_TOKENS if self._chat else 1)
-        # Each is given up for good once the server turns out not to take it.
+        # Each is switched off for the rest of the run if the server does not support it.
         self._sends_stop, self._sends_n = settings.trained, True
         self._refused: set[str] = set()
         self._reported: set[str] = set()
@@ -138,9 +139,7 @@ class ServerBackend:
             body["max_completion_tokens"] = wanted["max_tokens"]
         route = "/chat/completions" if self._chat else "/completions"
         try:
-            choices, tokens = self._client.post(
-                route, body, partial(read_choices, chat=self._chat, language=self._language)
-            )
+            choices, tokens = self._client.post(route, body, self._read)
         except RecordError as error:
             # OpenAI may answer 400 where other servers cut the reply short.
             if "output limit was reached" in str(error):

@@ -16,7 +16,7 @@ from sctg.runtime.server.endpoint import KEY_VARIABLE, Endpoint
 Answer = TypeVar("Answer")
 
 _FIRST_WAIT, _LONGEST_BACKOFF, _LONGEST_WAIT = 0.5, 30.0, 300.0
-_PASSING = {408, 409, 425, 429}
+_TRANSIENT = {408, 409, 425, 429}
 _ABOUT_THE_REQUEST = {400, 413, 422}
 _HINTS = {401: f"; check {KEY_VARIABLE}", 403: f"; check {KEY_VARIABLE}", 404: "; check the URL and the model's name"}
 
@@ -51,7 +51,7 @@ class Client:
             try:
                 return read(self._client.post(route, body=body, cast_to=object))
             except openai.APIStatusError as error:
-                cause = self._passing_cause(error)
+                cause = self._transient_cause(error)
                 wait = max(wait, retry_after(error.response.headers.get("retry-after", "")))
                 if wait > _LONGEST_WAIT:
                     raise EndpointError(f"{host} {cause}, and asks for a wait of {wait:.0f} seconds") from None
@@ -65,7 +65,7 @@ class Client:
                 time.sleep(wait)
         raise EndpointError(f"{host} {cause} ({tries} {'try' if tries == 1 else 'tries'})")
 
-    def _passing_cause(self, error: openai.APIStatusError) -> str:
+    def _transient_cause(self, error: openai.APIStatusError) -> str:
         """Return the cause of a failure that is worth retrying, and raise any other."""
         status, body = error.status_code, error.body
         detail = body.get("message") or body.get("detail") or body if isinstance(body, dict) else body
@@ -76,7 +76,7 @@ class Client:
             raise RecordError(f"{self._endpoint.host} {cause}") from None
         if "insufficient_quota" in (error.code, error.type):
             raise EndpointError(f"the quota is spent: {self._endpoint.host} {cause}") from None
-        if status < 500 and status not in _PASSING:
+        if status < 500 and status not in _TRANSIENT:
             raise EndpointError(f"{self._endpoint.host} {cause}{_HINTS.get(status, '')}") from None
         return cause
 

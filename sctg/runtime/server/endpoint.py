@@ -1,4 +1,4 @@
-"""Where a server is, and how patient to be with it."""
+"""A server's address, timeout and retries."""
 
 import os
 from collections.abc import Callable
@@ -12,7 +12,7 @@ KEY_VARIABLE = "OPENAI_API_KEY"
 
 @dataclass(frozen=True)
 class Endpoint:
-    """`model` is the name that the server knows the model by. `on_refused` hears of each parameter that is given up."""
+    """`model` is the name that the server knows the model by. `on_refused` is told each unsupported parameter."""
 
     url: str = field(repr=False)
     model: str
