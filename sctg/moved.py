@@ -1,6 +1,5 @@
 """Old import paths, which go on working. The package itself never uses them."""
 
-import inspect
 import sys
 from functools import wraps
 from importlib import import_module
@@ -59,28 +58,6 @@ def _with_old_keyword(target: Any, old: str) -> Any:
     return call if function is target else type(target.__name__, (target,), {"__init__": call})
 
 
-# For an old name, its one parameter that is called something else now.
-RENAMED = {
-    "settle": ("wishes", "options"),
-    "settle_grounded": ("wishes", "options"),
-    "GroundedAuthor": ("manner", "options"),
-}
-
-
-def _with_old_keyword(target: Any, old: str, new: str) -> Any:
-    if isinstance(target, type):
-        return type(target.__name__, (target,), {"__init__": _with_old_keyword(vars(target)["__init__"], old, new)})
-
-    def call(*args: Any, **given: Any) -> Any:
-        return target(*args, **{new if name == old else name: value for name, value in given.items()})
-
-    parameters = inspect.signature(target).parameters.values()
-    vars(call)["__signature__"] = inspect.Signature(
-        [one.replace(name=old) if one.name == new else one for one in parameters]
-    )
-    return call
-
-
 class _Finder(MetaPathFinder, Loader):
     def find_spec(self, name: str, *_: object, **__: object) -> ModuleSpec | None:
         package, _dot, old = name.partition(".")
@@ -96,13 +73,11 @@ class _Finder(MetaPathFinder, Loader):
             path, _, new = target.partition(":")
             names = vars(import_module(f"sctg.{path}"))
             vars(module).update({old: names[new]} if old else {key: names[key] for key in names if key[0] != "_"})
-            if old in RENAMED:
-                setattr(module, old, _with_old_keyword(names[new], *RENAMED[old]))
-        if inspect.isfunction(module):  # `from sctg.models import catalog` would go by the function's name.
-            for name in (name for name in MOVED if name.startswith("models.")):
-                import_module(f"sctg.{name}")
             if old in _OLD_KEYWORDS:
                 setattr(module, old, _with_old_keyword(names[new], _OLD_KEYWORDS[old]))
+        if callable(module):  # `from sctg.models import catalog` would go by the function's name.
+            for name in (name for name in MOVED if name.startswith("models.")):
+                import_module(f"sctg.{name}")
 
 
 def install() -> None:

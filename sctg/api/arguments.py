@@ -48,7 +48,7 @@ Layout = Literal["paper", "inline"]
 
 # The keywords that the running function was called with, from which a model's card gets its command.
 given_keywords: ContextVar[Mapping[str, Any]] = ContextVar("given_keywords")
-_NOUNS = {bool: "True or False", str: "a string", int: "a whole number", float: "a number"}
+_NOUNS = {bool: "True or False", str: "a string", int: "a whole number", float: "a finite number"}
 
 
 def _parts(annotation: Any) -> Iterator[Any]:

@@ -3,7 +3,7 @@ from functools import partial
 from typing import Any, Literal
 
 from sctg.api.arguments import FilePath, Names, Positive, listed, name_list, public, refuse
-from sctg.api.job import FilterOptions, Job, read, text_encoding
+from sctg.api.job import FilterOptions, Job, open_stream, text_encoding
 from sctg.core.lines import Line
 from sctg.core.records import Record
 
@@ -27,7 +27,8 @@ def import_(
     from sctg.corpora.news_discourse import read_news_discourse
     from sctg.corpora.spreadsheet import Spreadsheet
 
-    job, encoding = Job(read(*(path for some in files for path in listed(some))), shared), text_encoding(encoding)
+    stream = open_stream([path for some in files for path in listed(some)], from_ in ("text", "news-discourse"))
+    job, encoding = Job(stream, shared), text_encoding(encoding)
     kept = [name for names in listed(keep) for name in name_list("--keep", names)]
     dropped = [name for names in listed(drop) for name in name_list("--drop", names)]
     sheet = Spreadsheet(encoding, job.fields, facts, kept, dropped, header_line, trust_quotes)

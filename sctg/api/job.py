@@ -6,15 +6,16 @@ import re
 import shutil
 import stat
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any, Literal, Self, TypeVar
+from weakref import WeakKeyDictionary
 
 from sctg.api.arguments import FilePath, Records, pick, public, refuse
-from sctg.core.errors import UsageError
+from sctg.core.errors import SctgError, UsageError
 from sctg.core.lines import STDIN
 from sctg.core.messages import log, progress
 from sctg.core.output import Output, as_bytes
@@ -24,15 +25,22 @@ from sctg.core.streams import BadRecord, Reader, RecordStream, Shard, stop_at
 
 Item = TypeVar("Item")
 
+# The files that each lazy result has yet to read, so that a later stage does not write over them.
+_SOURCES = WeakKeyDictionary[object, list[str]]()
+
 
 @public()
 def read(*files: FilePath) -> RecordStream:
     """Yield the records of JSON Lines files, or of stdin if none is named."""
-    refuse(not all(isinstance(file, str | os.PathLike) for file in files), "read() takes the names of files")
+    return open_stream(files)
+
+
+def open_stream(files: Sequence[FilePath], folders: bool = False) -> RecordStream:
+    refuse(not all(isinstance(file, str | os.PathLike) for file in files), "the input must be the names of files")
     paths = [os.fspath(file) for file in files]
     for path in paths:
-        if path != STDIN:
-            os.stat(path)
+        if path != STDIN and stat.S_ISDIR(os.stat(path).st_mode) and not folders:
+            raise SctgError(f"{path}: Is a directory")
     return RecordStream(paths)
 
 
@@ -95,8 +103,9 @@ class Job:
         refuse(is_one, "the records must be an iterable of dictionaries, such as a list or sctg.read(FILE)")
         stream = records if isinstance(records, RecordStream) else RecordStream.of(records)
         stream.on_bad, stream.shard, stream.reader = self._on_bad, self._shard, reader or stream.reader
-        self._read += stream.paths
-        _keep_apart(stream.paths, self._written)
+        sources = _SOURCES.get(records, []) if isinstance(records, Generator) else stream.paths
+        self._read += sources
+        _keep_apart(sources, self._written)
         return stream
 
     def read_other(self, source: FilePath | Records, reader: Reader | None = None) -> RecordStream:
@@ -115,6 +124,8 @@ class Job:
         """Refuse to write a file that this call reads, or writes already."""
         taken = os.path.realpath(path) in map(os.path.realpath, self._written)
         refuse(taken, f"two outputs name the same file, {path}")
+        if os.path.isdir(path) or not Path(path).parent.is_dir():
+            raise SctgError(f"{path}: {'Is a directory' if os.path.isdir(path) else 'No such file or directory'}")
         _keep_apart(self._read, [path])
         self._written.append(path)
 
@@ -135,7 +146,8 @@ class Job:
     def deliver(self, results: Iterable[Item]) -> Iterator[Item]:
         """Yield the results lazily. With `output`, write them there at once, and yield nothing."""
         if self.output is None:
-            return self._lazily(results)
+            _SOURCES[lazy := self._lazily(results)] = self._read
+            return lazy
         with self:
             for item in progress(results, self.output.is_terminal(), unit=" records", leave=False, delay=1):
                 self.output.write(item)

@@ -1,8 +1,9 @@
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from sctg.api.arguments import Device, FilePath, Positive, Precision, Records, Seed, public, refuse
-from sctg.api.defaults import given_schema, schema_for_run
+from sctg.api.defaults import check_ahead, given_schema, schema_for_run
 from sctg.api.job import BatchOptions, Job
 from sctg.api.loading import asker, check_device, check_model
 from sctg.api.server import ServerOptions, server_of
@@ -36,7 +37,9 @@ def label(
     if isinstance(chosen, ModelFolder):
         chosen.require("labeler", given)
         given = given or chosen.schema
-    elif chosen != RULES:
+    elif chosen == RULES:
+        check_ahead(given, partial(load_labeler, RULES))
+    else:
         check_model(chosen)
     check_device(device, precision)
     job = Job(records, shared)

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, get_args
 from sctg.api.arguments import Context, Device, FilePath, Positive, Range, Records
 from sctg.api.defaults import given_schema, schema_for_run
 from sctg.api.job import Job
-from sctg.api.loading import asker
+from sctg.api.loading import asker, check_device, check_model
 from sctg.api.server import Server
 from sctg.core.errors import SchemaError, SctgError
 from sctg.core.records import Record
@@ -35,6 +35,14 @@ class MetricOptions:
     schema: FilePath | None = None
     device: Device = "auto"
     batch_size: Positive = 1
+
+    def check(self, names: Sequence[str], server: Server | None) -> None:
+        """Refuse a schema, device or model that is not there, without loading it."""
+        given_schema(self.schema)
+        check_device(self.device)
+        if "perplexity" in names:
+            check_model(find_folder(str(self.perplexity_model)) or str(self.perplexity_model))
+        check_model(str(self.rater) if self.rater and not server else None)
 
 
 @dataclass

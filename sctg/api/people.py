@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 
-from sctg.api.job import Job, read
+from sctg.api.job import Job
 from sctg.api.metrics import MetricMaker
 from sctg.core.errors import RecordError, SctgError
 from sctg.core.messages import warn
 from sctg.core.records import Record
+from sctg.core.streams import RecordStream
 from sctg.corpora.table import MakeRecord, read_table
 from sctg.labeling.loading import find_labeler, load_labeler
 from sctg.labeling.records import label
@@ -35,12 +36,12 @@ def human_systems(records: Sequence[Record], model: str | None, maker: MetricMak
     return [System(name, [list(label(some, labeler, fields=maker.job.fields))]) for name, some in drafts.items()]
 
 
-def read_ratings(job: Job, paths: Sequence[str], encoding: str, records: Sequence[Record]) -> None:
+def read_ratings(job: Job, sheets: RecordStream, encoding: str, records: Sequence[Record]) -> None:
     def prepare(columns: list[str]) -> MakeRecord:
         if COLUMNS[0] not in columns:
             raise SctgError(f'no column "{COLUMNS[0]}", so it is not a sheet from --rating-sheet')
         return read_row
 
-    rows = job.read(read(*paths), partial(read_table, encoding=encoding, expected=COLUMNS, prepare=prepare))
+    rows = job.read(sheets, partial(read_table, encoding=encoding, expected=COLUMNS, prepare=prepare))
     if unknown := add_ratings(records, rows, job.fields):
         warn(f"{unknown} rated texts are not among these records")

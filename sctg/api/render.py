@@ -77,7 +77,7 @@ def render(
             if page or plot:
                 # Systems share their sources, which must be counted once.
                 heat_maps.add(
-                    record, system, not system or name == systems[0][0] or "generated" not in record, job.fields
+                    record, system, not system or name == systems[0][0] or record.get("generated") is None, job.fields
                 )
             if summary:
                 summary.add(record, system)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, Literal, get_args
 
 from sctg.api.arguments import FilePath, Records, Seed, listed, pick, public, refuse
-from sctg.api.job import FilterOptions, Job, text_encoding
+from sctg.api.job import FilterOptions, Job, read, text_encoding
 from sctg.api.metrics import MetricMaker, MetricName, MetricOptions, Rated
 from sctg.api.server import ServerOptions, server_of
 from sctg.core.errors import SctgError
@@ -13,6 +13,7 @@ from sctg.core.lines import STDIN
 from sctg.core.messages import warn
 from sctg.core.records import Record
 from sctg.core.streams import RecordStream
+from sctg.labeling.loading import find_labeler
 from sctg.scoring.metric import Metric, allowed_metrics, check_any, figures_at
 from sctg.scoring.systems import System, group_files
 
@@ -49,6 +50,15 @@ def score(
         "--metric fluency and coherence need --rater, and --rater and --endpoint need one of them",
     )
     refuse(options.reference and names and "divergence" not in names, "--reference is for --metric divergence")
+    options.check(names, server)
+    if options.reference is not None:
+        options = replace(options, reference=job.read_other(options.reference))
+    if human and model:
+        find_labeler(str(model))
+    filled_in = job.read(read(*listed(ratings))) if ratings else None
+    if rating_sheet and os.path.exists(rating_sheet):
+        raise SctgError(f"{rating_sheet} exists, and may hold ratings; remove it, or name another file")
+    sheet = job.open(rating_sheet) if rating_sheet else None
 
     from sctg.api.people import human_systems, read_ratings
     from sctg.rendering.tables import format_scores
@@ -72,12 +82,10 @@ def score(
         if not names and not (metrics := list(allowed_metrics(metrics, everything))):
             raise SctgError("nothing to score: no metric suits all the records")
 
-        if rating_sheet:
-            if os.path.exists(rating_sheet):
-                raise SctgError(f"{rating_sheet} exists, and may hold ratings; remove it, or name another file")
-            job.open(rating_sheet).write(write_sheet(everything, seed, job.fields))
-        if ratings:
-            read_ratings(job, listed(ratings), encoding, everything)
+        if sheet:
+            sheet.write(write_sheet(everything, seed, job.fields))
+        if filled_in:
+            read_ratings(job, filled_in, encoding, everything)
         if correlate and all(rating_of(record, correlate) is None for record in everything):
             raise SctgError(f'no record has a rating "{correlate}"')
         if any(one.name in _STRUCTURE for one in metrics) and (judge := own_judge(everything)):

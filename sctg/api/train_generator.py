@@ -34,12 +34,13 @@ def train_generator(
     """Train a generator on labelled records or on pairs, write it to the folder `output`, and return its reports."""
     refuse_inline_definitions(layout, definitions)
     options, modes = pick(NetworkOptions, shared), tuple(listed(mode)) or MODES
-    with TrainingJob("generator", records, shared) as job:
+    with TrainingJob("generator", records, validation, shared) as job:
         workspace = job.workspace(output, options.overwrite, options.resume)
+        job.check_network(base, options.device)
         schema = schema_for_run(given_schema(options.schema), job.records.first_good())
         reader = CorpusReader(schema, layout, job.fields, plain=set(modes) == {PLAIN})
         items = job.items(job.records, reader.read)
-        held_out = [] if validation is None else job.items(validation, reader.read)
+        held_out = job.items(job.validation, reader.read)
         refuse_inline_definitions(reader.layout, definitions)
 
         from sctg.generation import training

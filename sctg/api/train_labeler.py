@@ -34,11 +34,12 @@ def train_labeler(
         window and (spans or not neighbours), "--window reads neighbours, and cannot go with --no-neighbours or --spans"
     )
     options = pick(NetworkOptions, shared)
-    with TrainingJob("labeler", records, shared) as job:
+    with TrainingJob("labeler", records, validation, shared) as job:
         workspace = job.workspace(output, options.overwrite, options.resume)
+        job.check_network(base, options.device)
         schema = schema_for_run(given_schema(options.schema), job.records.first_good())
         parse = partial(read_labelled, schema=schema, fields=job.fields)
-        documents, held_out = job.items(job.records, parse), [] if validation is None else job.items(validation, parse)
+        documents, held_out = job.items(job.records, parse), job.items(job.validation, parse)
 
         from sctg.labeling import training
 

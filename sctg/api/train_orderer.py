@@ -49,10 +49,10 @@ def train_orderer(
             raise RecordError(f'no "{group_by}" to group by')
         return read_ordering_example(record), as_text(record.get(group_by)) if group_by else ""
 
-    with TrainingJob("orderer", records, shared) as job:
+    with TrainingJob("orderer", records, validation, shared) as job:
         workspace = job.workspace(output, overwrite) if output else None
         examples, groups = zip(*job.items(job.records, with_group, read_sheet_or_records), strict=True)
-        held_out = [] if validation is None else job.items(validation, read_ordering_example, read_sheet_or_records)
+        held_out = job.items(job.validation, read_ordering_example, read_sheet_or_records)
 
         from sctg.api.cross_validation import cross_validate, deal_folds, validate
         from sctg.ordering.methods import count_examples, save_orderer

@@ -22,11 +22,11 @@ def train_planner(
     """Learn plans from labelled records, write the planner to the folder `output`, and return its report."""
     from sctg.scoring.plans import compare_plans
 
-    with TrainingJob("planner", records, shared) as job:
+    with TrainingJob("planner", records, validation, shared) as job:
         workspace = job.workspace(output, overwrite)
         roles = schema_for_run(given_schema(schema), job.records.first_good())
         parse = partial(read_example, schema=roles)
-        examples, held_out = job.items(job.records, parse), [] if validation is None else job.items(validation, parse)
+        examples, held_out = job.items(job.records, parse), job.items(job.validation, parse)
         planner = ChainPlanner.learn(examples)
         figures = {"records": len(examples), **compare_plans(planner, examples, roles, seed)}
         figures |= {f"validation_{key}": value for key, value in compare_plans(planner, held_out, roles, seed).items()}

@@ -9,11 +9,13 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from sctg.api.arguments import Device, FilePath, Positive, Range, Rate, Records, Seed, given_keywords, listed, refuse
 from sctg.api.job import Job
+from sctg.api.loading import check_device, check_model
 from sctg.core.errors import TrainingError
 from sctg.core.lines import STDIN
 from sctg.core.messages import log
 from sctg.core.records import Record
 from sctg.core.streams import Reader
+from sctg.runtime.catalog import find_folder
 from sctg.runtime.training_config import Schedule
 from sctg.runtime.workspace import Workspace
 
@@ -50,7 +52,9 @@ class NetworkOptions:
 class TrainingJob(Job):
     """`reports` holds what has been logged of the run."""
 
-    def __init__(self, kind: str, records: Records, shared: Mapping[str, Any]) -> None:
+    def __init__(
+        self, kind: str, records: Records, validation: FilePath | Records | None, shared: Mapping[str, Any]
+    ) -> None:
         super().__init__(records, {**shared, "resume": False})
         self.reports: list[Any] = []
         self._command = ["sctg-train", kind, *(path for path in self.records.paths if path != STDIN)]
@@ -61,6 +65,14 @@ class TrainingJob(Job):
                     self._command += [f"--{flag}"] if value else [f"--no-{flag}"] * (name == "neighbours")
                 elif isinstance(value, str | int | float):
                     self._command += ["-o" if name == "output" else f"--{flag}", str(value)]
+        self.validation = None if validation is None else self.read_other(validation)
+
+    def check_network(self, base: FilePath, device: str) -> None:
+        paths = [*self.records.paths, *(self.validation.paths if self.validation else ())]
+        is_shared = int(os.environ.get("WORLD_SIZE", "1")) > 1
+        refuse(is_shared and STDIN in paths, "several processes cannot share stdin; name the input files")
+        check_device(device)
+        check_model(find_folder(str(base)) or str(base))
 
     def workspace(self, folder: FilePath, overwrite: bool, resume: bool = False) -> Workspace:
         """The folder is checked before anything slow happens."""
@@ -70,11 +82,11 @@ class TrainingJob(Job):
         return workspace
 
     def items(
-        self, source: FilePath | Records, parse: Callable[[Record], Item], reader: Reader | None = None
+        self, source: Records | None, parse: Callable[[Record], Item], reader: Reader | None = None
     ) -> list[Item]:
-        stream = self.read_other(source, reader)
-        is_shared = int(os.environ.get("WORLD_SIZE", "1")) > 1
-        refuse(is_shared and STDIN in stream.paths, "several processes cannot share stdin; name the input files")
+        if source is None:
+            return []
+        stream = self.read(source, reader)
         if not (items := list(stream.map(parse))):
             names = ", ".join(path for path in stream.paths if path != STDIN)
             raise TrainingError(f"no records: {names or 'the input'} is empty")

@@ -51,6 +51,7 @@ class Command(click.Command):
         messages = _Messages(f"sctg-{names[0]}")
         log.setLevel(logging.INFO)
         log.addHandler(messages)
+        log.propagate = False  # A library may have set up the root logger, which would repeat each line.
         # A flag that was not given is left to the function's own default.
         given = (name for name in ctx.params if ctx.get_parameter_source(name) != ParameterSource.DEFAULT)
         ctx.params = {name: ctx.params[name] for name in given}

@@ -3,7 +3,7 @@
 import fcntl
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -16,6 +16,7 @@ from sctg.core.records import Record
 
 def as_bytes(item: object) -> bytes:
     """Text goes out as it is, and anything else as a line of JSON."""
+    item = dict(item) if isinstance(item, Mapping) else item
     try:
         return item.encode("utf-8", "replace") if isinstance(item, str) else encode_record(item) + b"\n"
     except (TypeError, ValueError) as error:

@@ -1,5 +1,6 @@
 """Keep the models that were used last, so that a second call does not load them again."""
 
+import inspect
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -25,7 +26,9 @@ def cached_by_model(load: Callable[Parameters, Loaded]) -> Callable[Parameters, 
 
     @wraps(load)
     def cached(*args: Any, **options: Any) -> Any:
-        key = (load, *map(_version, args[:1]), *args[1:], repr(options))
+        given = inspect.signature(load).bind(*args, **options)
+        given.apply_defaults()
+        key = (load, _version(given.args[0]), *given.args[1:])
         _loaded[key] = _loaded.pop(key) if key in _loaded else load(*args, **options)
         if len(_loaded) > _MOST_MODELS:
             del _loaded[next(iter(_loaded))]
