@@ -5,9 +5,10 @@ TORCH ?= torch==2.13.0
 SHELL := bash
 .SHELLFLAGS := -e -o pipefail -c
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
 INSTALLED := .venv/.installed
 
-.PHONY: install demo test gpu man
+.PHONY: install demo test test-all gpu man
 
 install: $(INSTALLED)
 
@@ -34,7 +35,11 @@ test: install
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
+	$(PYTEST) -m 'not slow'
+
+# The slow tests load the shipped models at full size, or run a whole job from end to end.
+test-all: test
+	$(PYTEST) -m slow
 
 gpu: install
 	HF_HUB_OFFLINE=1 $(BIN)/pytest tests/test_devices.py -k cuda

@@ -1,4 +1,9 @@
+import atexit
+import gc
+import json
 import os
+import shutil
+from pathlib import Path
 
 # Tests run side by side, and tiny models gain nothing from threads.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -6,8 +11,14 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 import pytest
 from hypothesis import settings
 from mock_server import MockServer
+from support import RELEASED
 
 from sctg.core.schema import load_schema
+from sctg.runtime import catalog
+
+# As in the commands: torch and transformers import a million lasting objects, and walking them takes seconds.
+gc.set_threshold(50_000)
+atexit.register(gc.freeze)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
@@ -23,6 +34,42 @@ _TINY = {
     ),
     "bert": ("sentence-transformers/all-MiniLM-L6-v2", "AutoModel", _SMALL),
 }
+
+
+@pytest.fixture(autouse=True)
+def weights_read(request, monkeypatch):
+    """Return the source of each network that is loaded. Only a slow test may load one of full size, from the hub."""
+    from sctg.runtime import networks
+
+    sources, read_weights = [], networks._read_weights
+
+    def watched(kind, source, *more, **options):
+        loaded = read_weights(kind, source, *more, **options)
+        if not (Path(source).is_dir() or request.node.get_closest_marker("slow")):
+            pytest.fail(f"this test loads {source}; give it a tiny model, or mark it as slow")
+        sources.append(source)
+        return loaded
+
+    monkeypatch.setattr(networks, "_read_weights", watched)
+    return sources
+
+
+@pytest.fixture(scope="session")
+def tiny_catalog(tmp_path_factory):
+    root = tmp_path_factory.mktemp("catalog")
+    for name in ("news-generator", "news-labeler", "news-ranker", "news-judge"):
+        shutil.copytree(RELEASED / ("generator" if name == "news-generator" else "labeler"), root / name)
+        description = root / name / "sctg.json"
+        description.write_text(json.dumps(json.loads(description.read_text()) | {"name": name}))
+    for name in ("news-planner", "recipe-planner", "recipe-generator"):
+        (root / name).symlink_to(catalog.SHIPPED / name)
+    return root
+
+
+@pytest.fixture
+def tiny_defaults(tiny_catalog, monkeypatch):
+    """Tiny models stand in for the shipped news models, under their names."""
+    monkeypatch.setattr(catalog, "SHIPPED", tiny_catalog)
 
 
 @pytest.fixture(scope="session")
@@ -47,24 +94,11 @@ def no_subnormals():
 
 
 @pytest.fixture(scope="session")
-def write():
-    """Return a function that writes with the shipped generator, which is loaded once, and with no ranker."""
-    from sctg.api.generation_options import GenerationOptions, resolve_config
-    from sctg.generation.writer import Writer
-    from sctg.runtime.backends.loading import load_backend
-    from sctg.runtime.catalog import require_folder
+def tiniest(tmp_path_factory):
+    """Return the folder of a Llama whose vocabulary is small too, for a test in which the tokenizer plays no part."""
+    from random_models import save_random
 
-    model = require_folder("news-generator", "generator")
-    backend = load_backend(model, resolve_config(GenerationOptions(), model, model.schema, can_rank=False))
-
-    def generate(records, **options):
-        return list(
-            Writer(backend, resolve_config(GenerationOptions(**options), model, model.schema, can_rank=False)).generate(
-                records
-            )
-        )
-
-    return generate
+    return save_random(tmp_path_factory.mktemp("tiniest"), "llama", **_TINY["llama"][2])
 
 
 @pytest.fixture(scope="session")

@@ -3,19 +3,29 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import chdir
 from dataclasses import dataclass
+from importlib.metadata import distribution
 from pathlib import Path
+from tempfile import TemporaryFile
+from unittest.mock import patch
 
+import click
+
+from sctg.cli import main
+from sctg.core.messages import log
 from sctg.core.schema import Decoding
 from sctg.runtime.backend import Request
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
+RELEASED = ROOT / "tests" / "released"
 LABELLED = ROOT / "examples" / "labelled.jsonl"
 MUSEUM = ROOT / "examples" / "museum.jsonl"
 RECIPES = ROOT / "examples" / "recipes.jsonl"
 SCRIPTS = Path(sys.executable).parent
 ENVIRONMENT = {**os.environ, "PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
+ENTRY_POINTS = {point.name: point for point in distribution("sctg").entry_points}
 GREEDY = Decoding(temperature=0)
 
 INCIDENT_SCHEMA = """
@@ -53,9 +63,46 @@ def read(path):
     return [json.loads(line) for line in Path(path).read_bytes().splitlines()]
 
 
-def run(*command, stdin=b"", cwd=None, env=None):
+def all_commands(command=main.command, path=("sctg",)):
+    yield path, command
+    if isinstance(command, click.Group):
+        context = click.Context(command)
+        for name in command.list_commands(context):
+            yield from all_commands(command.get_command(context, name), (*path, name))
+
+
+def _run_here(name, arguments, data, cwd, env):
+    """The streams are real files, since a command reads its input by file descriptor."""
+    with (
+        TemporaryFile("w+", encoding="utf-8") as stdin,
+        TemporaryFile("w+", encoding="utf-8") as stdout,
+        TemporaryFile("w+", encoding="utf-8", errors="backslashreplace") as stderr,
+        patch.multiple(sys, stdin=stdin, stdout=stdout, stderr=stderr),
+        patch.dict(os.environ, env or {}),
+        patch.object(log, "propagate", log.propagate),
+        patch("sctg.cli.base._prepare_process"),
+        chdir(cwd or "."),
+    ):
+        stdin.buffer.write(data)
+        stdin.seek(0)
+        level = log.level
+        try:
+            ENTRY_POINTS[name].load()(arguments, prog_name=name)
+        except SystemExit as end:
+            status = end.code
+        finally:
+            log.setLevel(level)
+        stdout.seek(0)
+        stderr.seek(0)
+        return Result(status, stdout.buffer.read().decode(), stderr.buffer.read().decode())
+
+
+def run(*command, stdin=b"", cwd=None, env=None, process=False):
+    """One of our own commands runs in this process, unless the test is about a `process` of its own."""
     data = stdin if isinstance(stdin, bytes) else jsonl(stdin)
     arguments = [str(part) for part in command]
+    if arguments[0] in ENTRY_POINTS and not process:
+        return _run_here(arguments[0], arguments[1:], data, cwd, env)
     done = subprocess.run(
         arguments, input=data, capture_output=True, cwd=cwd, env={**ENVIRONMENT, **(env or {})}, timeout=500
     )

@@ -6,6 +6,7 @@ import transformers
 from support import GREEDY, answer, request
 
 from sctg.core.schema import Decoding
+from sctg.english.language import ENGLISH
 from sctg.runtime.backends.cached import CachedBackend
 from sctg.runtime.backends.encoder_decoder import EncoderDecoderBackend
 from sctg.runtime.backends.sampling import draw_token
@@ -48,6 +49,7 @@ def test_the_kept_cache_writes_what_transformers_writes(architecture, tokenizer)
         }
 
 
+@pytest.mark.slow
 def test_a_batch_of_an_encoder_decoder_writes_what_each_document_gets_alone():
     network, tokenizer = load_network("google/flan-t5-small", writes_text=True)
     codec = Codec(network, tokenizer, 256)
@@ -156,6 +158,7 @@ def test_a_wide_nucleus_is_not_cut_short():
 
 def test_an_opening_is_drawn_freely_but_not_towards_strangers_and_an_early_stop_costs(tokenizer):
     backend = CachedBackend(*build("llama", tokenizer), batch_size=1)
+    backend.language = ENGLISH
     decoding = Decoding(0.5, 0.8, opening_temperature=1.2, stop_penalty=7)
     tokens = [token for piece in (" Although", " Obama", " Paris", ".") for token in backend.codec.encode(piece)]
 

@@ -91,7 +91,7 @@ def test_a_labellers_last_digit_does_not_stop_a_resumed_pipeline(server, tmp_pat
     assert [record["units"][0]["confidence"] for record in read(tmp_path / "out")] == [0.512, 0.513]
 
 
-def test_labelling_resumes_within_a_shard(tmp_path):
+def test_labelling_resumes_within_a_shard(tiny_defaults, tmp_path):
     records = [{"id": number, "units": [{"text": "The mill shut."}]} for number in range(6)]
     earlier = {"id": 1, "units": [{"text": "The mill shut.", "role": "consequence", "confidence": 1}], "schema": "news"}
     (tmp_path / "out").write_bytes(jsonl([earlier]) + b'{"id": 3, "un')
@@ -108,6 +108,7 @@ def test_a_wrong_shard_is_refused(shard):
     assert "K from 1 to N" in fails("sctg-generate", "--shard", shard, status=2)
 
 
+@pytest.mark.slow
 def test_the_sharded_example_writes_what_one_run_writes(tmp_path):
     plans = [{**RECORDS[0], "id": number, "plan": ["main_event", "consequence"][number % 2 :]} for number in range(3)]
     (tmp_path / "plans.jsonl").write_bytes(jsonl(plans))
@@ -115,6 +116,7 @@ def test_the_sharded_example_writes_what_one_run_writes(tmp_path):
     assert (tmp_path / "drafts.jsonl").read_text() == ok("sctg-generate", stdin=plans).stdout
 
 
+@pytest.mark.slow
 def test_the_cron_example_survives_a_kill_and_needs_no_network(server, tmp_path):
     assert len(ok("sctg-models", "--download").records) == 8
     (tmp_path / "inbox").mkdir()
@@ -132,10 +134,11 @@ def test_the_cron_example_survives_a_kill_and_needs_no_network(server, tmp_path)
     assert server.seen == []
 
 
-def test_an_unreachable_hub_is_one_line(tmp_path):
+@pytest.mark.parametrize("flags", [["--model", "orley/writer"], pytest.param([], marks=pytest.mark.slow)])
+def test_an_unreachable_hub_is_one_line(flags, tmp_path):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         nowhere = {"HF_ENDPOINT": f"http://127.0.0.1:{deaf.getsockname()[1]}", "HF_HUB_CACHE": str(tmp_path)}
-        message = fails("sctg-generate", stdin=RECORDS, env={**nowhere, "HF_HUB_OFFLINE": "0"})
+        message = fails("sctg-generate", *flags, stdin=RECORDS, env={**nowhere, "HF_HUB_OFFLINE": "0"}, process=True)
     assert "the hub cannot be reached" in message
     assert "sctg-models --download" in message

@@ -89,7 +89,7 @@ def test_cuda_and_bf16_are_chosen_when_they_are_there():
 
 
 @pytest.mark.usefixtures("no_subnormals")
-@pytest.mark.parametrize("architecture", ["llama", "t5"])
+@pytest.mark.parametrize("architecture", ["llama", pytest.param("t5", marks=pytest.mark.slow)])
 def test_a_generator_writes_what_it_learned_in_each_precision(bases, news, tmp_path, device, architecture):
     # Most processors emulate bf16, which for T5's long prompts is too slow.
     precision = "fp32" if (device, architecture) == ("cpu", "t5") else "bf16"

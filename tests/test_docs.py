@@ -1,19 +1,8 @@
 import re
 import sys
 
-import click
 import pytest
-from support import ROOT, ok, read, shell
-
-from sctg.cli import main
-
-
-def all_commands(command=main.command, path=("sctg",)):
-    yield path, command
-    if isinstance(command, click.Group):
-        context = click.Context(command)
-        for name in command.list_commands(context):
-            yield from all_commands(command.get_command(context, name), (*path, name))
+from support import ROOT, all_commands, ok, read, shell
 
 
 def example_of(command):
@@ -22,9 +11,13 @@ def example_of(command):
 
 # The example of sctg itself is the whole pipeline, which the test of the wheel runs.
 EXAMPLES = {example_of(command): "-".join(path) for path, command in all_commands() if len(path) > 1}
+NEED_MODELS = ("sctg-label", "sctg-generate", "sctg-train", "sctg-train-labeler", "sctg-train-generator")
 
 
-@pytest.mark.parametrize("example", EXAMPLES, ids=EXAMPLES.values())
+@pytest.mark.parametrize(
+    "example",
+    [pytest.param(text, id=name, marks=[pytest.mark.slow] * (name in NEED_MODELS)) for text, name in EXAMPLES.items()],
+)
 def test_the_example_in_each_help_works_in_an_empty_folder(example, tmp_path):
     assert shell(example, cwd=tmp_path).stdout.strip()
 
@@ -46,12 +39,14 @@ def test_the_readme_and_the_help_say_that_the_text_is_invented():
         assert "false claims about real people" in " ".join(text.split())
 
 
+@pytest.mark.slow
 def test_the_python_example_runs():
     (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(), re.DOTALL)
     quiet = {"HF_HUB_DISABLE_PROGRESS_BARS": "1", "HF_HUB_VERBOSITY": "error", "TRANSFORMERS_VERBOSITY": "error"}
     assert ok(sys.executable, "-c", code, env=quiet).stdout.strip()
 
 
+@pytest.mark.slow
 def test_the_guide_to_a_schema_of_ones_own_runs(tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / "own-schema.md").read_text(), re.DOTALL)

@@ -4,48 +4,63 @@ import json
 import os
 import re
 import select
+import signal
 import sys
 
 import pytest
-from support import CASES, ROOT, fails, jsonl, ok, read, run, start
+from support import CASES, ROOT, SCRIPTS, fails, jsonl, ok, read, run, start
 
 from sctg import __version__
 from sctg.cli.main import COMMANDS
 
-HEAVY = {"torch", "transformers", "sklearn", "nltk"}
+HEAVY = {"torch", "transformers", "sklearn", "nltk", "numpy", "scipy", "matplotlib", "openai", "huggingface_hub"}
 FILTERS = ("segment", "label", "plan", "order-facts", "make-instructions", "generate", "check", "render")
 GOOD = {"id": "a7", "title": "Mill shuts", "text": "It shut.", "units": [{"text": "It shut.", "role": "main_event"}]}
-GOOD |= {"facts": [], "generated": {"units": [{"text": "It shut."}]}}
+GOOD |= {"facts": [], "generated": {"text": "It shut.", "units": [{"text": "It shut."}], "model": "earlier"}}
+NAMES = [*COMMANDS, "train labeler", "train generator", "train orderer", "train planner"]
+LIGHT_RUNS = [f"{name} {flag}" for name in NAMES for flag in ("--help", "--version", "--nonsense")]
+WATCH_IMPORTS = """
+import json, sys, support
+for line in sys.argv[1:]:
+    result = support.run("sctg", *line.split())
+    print(json.dumps({"line": line, **vars(result), "modules": [name for name in sys.modules if "." not in name]}))
+"""
 
 
-def imported(*arguments):
-    result = run(sys.executable, "-X", "importtime", "-m", "sctg", *arguments)
-    return result, set(re.findall(r"\| +(\w+)$", result.stderr, re.MULTILINE))
+@pytest.fixture(scope="module")
+def imported():
+    """One fresh process runs each command line in turn, and notes what it has imported by then."""
+    runs = ok(sys.executable, "-c", WATCH_IMPORTS, *LIGHT_RUNS, *FILTERS, "clean", cwd=ROOT / "tests").records
+    return {one["line"]: one for one in runs}
 
 
-@pytest.mark.parametrize("name", [*COMMANDS, "train labeler", "train generator", "train orderer", "train planner"])
-def test_help_version_and_a_wrong_flag_import_nothing_heavy(name):
+@pytest.mark.parametrize("name", NAMES)
+def test_help_version_and_a_wrong_flag_import_nothing_heavy(name, imported):
     for flag, status, shown in (("--help", 0, "Example:"), ("--version", 0, __version__), ("--nonsense", 2, "")):
-        result, modules = imported(*name.split(), flag)
-        assert result.status == status
-        assert shown in result.stdout
-        assert "click" in modules
-        assert not modules & HEAVY
+        result = imported[f"{name} {flag}"]
+        assert result["status"] == status
+        assert shown in result["stdout"]
+        assert "click" in result["modules"]
+        assert not HEAVY.intersection(result["modules"])
 
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_each_command_has_an_entry_point_and_a_launcher(name, tmp_path):
     link = tmp_path / "elsewhere"
     link.symlink_to(ROOT / "bin" / f"sctg-{name}")
-    assert ok(f"sctg-{name}", "--version").stdout == ok(link, "--version", cwd=tmp_path).stdout
-    assert f"Usage: sctg {name} " in ok(link, "--help").stdout
+    assert os.access(SCRIPTS / f"sctg-{name}", os.X_OK)
+    assert ok(f"sctg-{name}", "--version").stdout == ok("sctg", name, "--version").stdout
+    assert f"Usage: sctg {name} " in ok(link, "--help", cwd=tmp_path).stdout
+
+
+def test_a_launcher_gives_the_version_that_is_installed():
+    assert ok("sctg-plan", "--version", process=True).stdout == ok(ROOT / "bin" / "sctg-plan", "--version").stdout
 
 
 @pytest.mark.parametrize("name", [*FILTERS, "clean"])
-def test_empty_input_gives_empty_output_and_loads_no_model(name):
-    result, modules = imported(name)
-    assert (result.status, result.stdout) == (0, "")
-    assert "torch" not in modules
+def test_empty_input_gives_empty_output_and_loads_no_model(name, imported):
+    assert (imported[name]["status"], imported[name]["stdout"]) == (0, "")
+    assert "torch" not in imported[name]["modules"]
 
 
 def test_train_and_score_refuse_empty_input(tmp_path):
@@ -83,7 +98,8 @@ def test_a_file_saved_on_windows_gives_the_same_output():
     assert len(clean.records) == 2
     assert ok("sctg-segment", CASES / "saved-on-windows.jsonl").stdout == clean.stdout
     joined = b"\r\n".join([(CASES / "saved-on-windows.jsonl").read_bytes()] * 2)
-    assert ok("sctg-segment", stdin=joined, env={"LC_ALL": "C", "PYTHONIOENCODING": "ascii"}).stdout == 2 * clean.stdout
+    ascii_only = {"LC_ALL": "C", "PYTHONIOENCODING": "ascii"}
+    assert ok("sctg-segment", stdin=joined, env=ascii_only, process=True).stdout == 2 * clean.stdout
 
 
 def test_a_bad_record_stops_the_run_after_those_before_it():
@@ -137,7 +153,7 @@ def test_output_never_replaces_the_input_or_empties_a_file_in_vain(tmp_path):
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
 def test_a_full_disk_is_one_line():
-    assert "No space left" in fails("sctg-render", "-o", "/dev/full", stdin=[GOOD])
+    assert "No space left" in fails("sctg-render", "-o", "/dev/full", stdin=[GOOD], process=True)
     assert "No space left" in fails("bash", "-c", "sctg-render > /dev/full", stdin=[GOOD])
 
 
@@ -149,9 +165,25 @@ def test_a_closed_pipe_is_silent():
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
-@pytest.mark.parametrize("name", FILTERS)
-def test_one_line_into_an_open_pipe_gets_its_answer(name):
-    with start(f"sctg-{name}") as process:
+def test_an_interrupt_is_silent():
+    with start("sctg-plan") as process:
+        process.stdin.write(jsonl([GOOD]))
+        process.stdin.flush()
+        assert b"Mill shuts" in process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        assert (process.stderr.read(), process.wait()) == (b"", 130)
+
+
+@pytest.mark.parametrize(
+    ("name", "served"),
+    [
+        *((name, name in ("label", "generate")) for name in FILTERS),
+        *(pytest.param(name, False, marks=pytest.mark.slow) for name in ("label", "generate")),
+    ],
+)
+def test_one_line_into_an_open_pipe_gets_its_answer(name, served, server):
+    flags = ["--endpoint", server.url, "--model", "mock", *["--candidates", "1"] * (name == "generate")]
+    with start(f"sctg-{name}", *flags * served) as process:
         process.stdin.write(jsonl([GOOD]) + b'\n{"half a rec')
         process.stdin.flush()
         assert select.select([process.stdout], [], [], 400)[0]

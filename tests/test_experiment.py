@@ -3,8 +3,10 @@
 import csv
 import gzip
 
+import pytest
 from support import LABELLED, RECIPES, ROOT, jsonl, ok, read, run
 
+pytestmark = pytest.mark.slow
 SCRIPT = ROOT / "examples" / "experiment.sh"
 
 

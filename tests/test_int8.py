@@ -105,6 +105,7 @@ def test_more_tokens_than_slots_are_refused():
         engine.logits([span(engine.new_cache(32), IDS, 0, 40)])
 
 
+@pytest.mark.slow
 def test_int8_costs_the_shipped_generator_under_two_percent_in_loss():
     network, tokenizer = load_network(require_folder("news-generator", "generator"), writes_text=True)
     ids = tokenizer.encode(
@@ -120,6 +121,7 @@ def test_int8_costs_the_shipped_generator_under_two_percent_in_loss():
     assert losses["int8"] == pytest.approx(losses["fp32"], rel=0.02)
 
 
+@pytest.mark.slow
 def test_fresh_and_cached_kernels_agree_and_keep_to_the_threads_allowed(tmp_path):
     script = (
         "import hashlib, torch, test_int8 as t; engine = t.Int8Engine(t.build('llama'), 128);"

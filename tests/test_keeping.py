@@ -1,12 +1,9 @@
-import json
 from dataclasses import asdict
 
 import pytest
-from click.testing import CliRunner
-from support import Scripted
+from support import Scripted, run
 
 from sctg.api.generation_options import GenerationOptions, resolve_config, resolve_fact_config
-from sctg.cli.main import command
 from sctg.core.errors import RecordError
 from sctg.core.schema import load_schema
 from sctg.generation.scheduler import write_in_order
@@ -34,19 +31,12 @@ def drafted(record, text="The mill shut.", **options):
     return next(writer.generate([{"title": "Mill shuts", **record}], ["main_event"]))
 
 
-@pytest.fixture
-def sctg(tmp_path):
-    def invoke(records, *flags):
-        source, target = tmp_path / "in.jsonl", tmp_path / f"{len(list(tmp_path.iterdir()))}.jsonl"
-        source.write_text("".join(f"{json.dumps(record)}\n" for record in records))
-        result = CliRunner().invoke(command, [*flags, str(source), "-o", str(target)])
-        lines = target.read_text().splitlines() if target.exists() else []
-        return result.exit_code, list(map(json.loads, lines)), result.stderr
-
-    return invoke
+def sctg(records, *flags):
+    result = run("sctg", *flags, stdin=records)
+    return result.status, result.records, result.stderr
 
 
-def test_rules_do_not_make_news_a_recipe(sctg):
+def test_rules_do_not_make_news_a_recipe():
     status, records, message = sctg([ARTICLE], "label", "--model", "rules")
     assert (status, records) == (1, []) and "--schema" in message
     status, records, message = sctg([segment(SOUP), ARTICLE], "label", "--model", "rules")
@@ -55,7 +45,7 @@ def test_rules_do_not_make_news_a_recipe(sctg):
 
 
 @pytest.mark.parametrize("name", ["label", "plan"])
-def test_a_recipe_is_not_made_news(name, sctg):
+def test_a_recipe_is_not_made_news(name):
     assert sctg([segment(SOUP)], name)[1][0]["schema"] == "recipe"
 
 

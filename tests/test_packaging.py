@@ -2,11 +2,13 @@ import shutil
 import sys
 import sysconfig
 
+import pytest
 from support import ROOT, ok, run, shell
 
 from sctg.cli.main import EXAMPLE
 
 
+@pytest.mark.slow
 def test_a_wheel_runs_the_pipeline_outside_the_checkout_and_carries_the_man_pages(tmp_path):
     source, environment = tmp_path / "source", tmp_path / "environment"
     shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "work", "build", "*.egg-info", "__pycache__"))

@@ -5,9 +5,14 @@ from pathlib import Path
 import pytest
 from support import CASES, RECIPES, fails, ok, read, run, shell
 
+import sctg
 from sctg.english.splitting import split_sentences
 
 PLAN = ["main_event", "historical_event", "future_consequences"]
+
+
+def write(records, **options):
+    return list(sctg.generate(records, candidates=1, **options))
 
 
 def assert_follows(generated, plan):
@@ -20,6 +25,7 @@ def assert_follows(generated, plan):
     assert generated["text"].split() == " ".join(unit["text"] for unit in generated["units"]).split()
 
 
+@pytest.mark.slow
 def test_odd_records_go_through_the_whole_pipeline():
     result = shell(f"cat {CASES / 'odd-records.jsonl'} | sctg-segment | sctg-label | sctg-generate --candidates 2")
     for before, after in zip(read(CASES / "odd-records.jsonl"), result.records, strict=True):
@@ -29,6 +35,19 @@ def test_odd_records_go_through_the_whole_pipeline():
     assert ok("sctg-render", stdin=result.stdout.encode()).stdout.count("Machine-written") == 7
 
 
+@pytest.mark.slow
+def test_the_library_gives_the_scores_that_the_commands_give(tmp_path):
+    news = tmp_path / "news.jsonl"
+    sctg.write([{"title": "Orley mill shuts", "text": "The Orley mill shut on Monday. It opened in 1911."}], news)
+    articles = sctg.label(sctg.segment(sctg.read(news)))
+    drafts = sctg.label(sctg.generate(articles, mode="past", seed=1))
+    piped = news.read_bytes()
+    for line in ("segment", "label", "generate --mode past --seed 1", "label"):
+        piped = ok("sctg", *line.split(), stdin=piped).stdout.encode()
+    assert sctg.score(drafts, metric="accuracy") == ok("sctg-score", "--metric", "accuracy", stdin=piped).records
+
+
+@pytest.mark.slow
 def test_recipes_go_through_the_whole_pipeline():
     script = f"cat {RECIPES} | sctg-segment | sctg-label --schema recipe | sctg-generate --mode past"
     drafts = shell(f"{script} | sctg-label").records
@@ -41,19 +60,22 @@ def test_recipes_go_through_the_whole_pipeline():
 
 
 @pytest.mark.parametrize("mode", ["local", "full"])
-def test_the_other_modes_work(write, mode):
+@pytest.mark.slow
+def test_the_other_modes_work(mode):
     (done,) = write([{"title": "Orley mill shuts after a century", "plan": PLAN}], mode=mode)
     assert_follows(done["generated"], PLAN)
     assert done["generated"]["mode"] == mode
 
 
-def test_the_seed_and_the_record_alone_decide_the_text(write):
+@pytest.mark.slow
+def test_the_seed_and_the_record_alone_decide_the_text():
     records = [{"id": number, "title": "Orley mill shuts", "plan": PLAN[:1]} for number in (1, 2)]
     first = write(records)
     assert write(records[::-1]) == first[::-1]
     assert len({done["generated"]["text"] for done in [*first, *write(records[:1], seed=1)]}) == 3
 
 
+@pytest.mark.slow
 def test_paragraphs_outlast_a_small_context_and_a_bad_record_stops_the_run():
     records = [{"title": "Orley mill shuts"}, {"id": "long", "title": "word " * 2000}, {"title": "Never written"}]
     flags = ["--plan", ", ".join(PLAN), "--unit", "paragraph", "--candidates", "1", "--context", "192", "--seed", "1"]
@@ -65,6 +87,7 @@ def test_paragraphs_outlast_a_small_context_and_a_bad_record_stops_the_run():
     assert result.stderr.startswith("sctg-generate: line 2 (id long): the title and other inputs need more")
 
 
+@pytest.mark.slow
 def test_an_encoder_decoder_writes_zero_shot():
     flags = ["--model", "google/flan-t5-small", "--beams", "2"]
     record = {"title": "Orley mill shuts after a century", "plan": PLAN[:2]}

@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import INCIDENT_SCHEMA, RECIPES, fails, ok, read, shell
+from support import INCIDENT_SCHEMA, RECIPES, fails, ok, read
 
 from sctg.core.schema import load_schema
 from sctg.english.ingredients import unlisted, unused
@@ -44,6 +44,7 @@ def test_any_text_gets_a_role_and_a_cooking_order_decides_it(text):
     assert RULES.role_of(f"Bake the pie. {text}") == "cooking"
 
 
+@pytest.mark.slow
 def test_the_shipped_labeller_mostly_agrees_with_the_rules():
     (found,) = Labeler(require_folder("recipe-labeler", "labeler")).predict([("", list(STEPS))])
     assert sum(role == right for (role, _), right in zip(found, STEPS.values(), strict=True)) >= 0.75 * len(STEPS)
@@ -60,7 +61,8 @@ def test_steps_are_split_at_lines_and_not_at_measures():
 
 def test_the_rules_need_no_hub_and_lines_can_be_switched_off(tmp_path):
     offline = {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path)}
-    soup = shell(f"sctg-segment {RECIPES} | sctg-label --model rules", env=offline).records[1]
+    steps = ok("sctg-segment", RECIPES).records
+    soup = ok("sctg-label", "--model", "rules", stdin=steps, env=offline, process=True).records[1]
     assert [unit["role"] for unit in soup["units"]] == ["pre_processing", "cooking", "cooking", "mixing", "final"]
     assert len(ok("sctg-segment", "--no-lines", RECIPES).records[1]["units"]) == 1
     assert "no rules" in fails("sctg-label", "--model", "rules", "--schema", "news", stdin=[soup])

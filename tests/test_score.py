@@ -193,6 +193,18 @@ def test_per_record_scores_and_their_correlation():
     assert 'no record has a rating "dsk"' in fails("sctg-score", "--correlate", "dsk", stdin=records)
 
 
+def test_a_rating_counts_as_its_number_however_it_is_written():
+    lines = [jsonl([{**written(*[HIT] * n, *[MISS] * (4 - n)), "desk": "MARK"}]) for n in (0, 1, 3, 4)]
+
+    def correlated(*marks):
+        data = b"".join(line.replace(b'"MARK"', mark) for line, mark in zip(lines, marks, strict=True))
+        return values(ok("sctg-score", "--correlate", "desk", stdin=data).records)
+
+    figures = correlated(b"1.00", b"4.50", b"2e0", b'"4.50"')
+    assert figures == correlated(b"1", b"4.5", b"2", b"4.5")
+    assert figures["accuracy/pearson"] == pytest.approx(pearsonr([0, 1, 3, 4], [1, 4.5, 2, 4.5])[0], abs=1e-6)
+
+
 def test_a_blind_sheet_goes_out_and_comes_back(tmp_path):
     good, bad = (
         [{"id": n, **written(pair, text=f'={word} "Zoë"; {n}', model=word)} for n in range(6)]
@@ -218,6 +230,7 @@ def test_a_blind_sheet_goes_out_and_comes_back(tmp_path):
     assert "line 2: coherence is '7'" in fails(*command, *sheets, cwd=tmp_path)
 
 
+@pytest.mark.slow
 def test_the_human_rows_have_the_same_judge_and_documents():
     records = [as_draft(record) for record in read(LABELLED)]
     for record in records:

@@ -14,10 +14,10 @@ from support import ENVIRONMENT, Scripted, answer, fails, ok, read, request, run
 from sctg.api.generation_options import GenerationOptions, resolve_config
 from sctg.core.errors import EndpointError, ModelError, RecordError
 from sctg.core.schema import Decoding
-from sctg.generation import asking
 from sctg.generation.writer import Writer
 from sctg.instructions.extraction import Extractor
 from sctg.labeling.asked import AskedLabeler
+from sctg.runtime import asking
 from sctg.runtime.catalog import require_folder
 from sctg.runtime.server import client
 from sctg.runtime.server.backend import ServerBackend
@@ -53,6 +53,15 @@ def test_a_zero_shot_model_gets_chat_and_the_key(server):
         ("/v1/chat/completions", f"Bearer {KEY}")
     }
     assert done["generated"]["units"][0]["text"] in server.seen[-1].body["messages"][0]["content"]
+
+
+def test_a_draft_names_no_setting_that_the_server_does_not_apply(server, news):
+    local = ("phrase_penalty", "opening_temperature", "stop_penalty")
+    trained = ["sctg-generate", "--endpoint", server.url, "--candidates", "1"]
+    for command in (server.generate, trained):
+        decoding = ok(*command, stdin=[RECORD]).records[0]["generated"]["decoding"]
+        assert [decoding[name] for name in local] == [0, 0, 0]
+        assert decoding["temperature"] == server.seen[-1].body["temperature"] == news.decoding.temperature
 
 
 def test_the_key_is_never_shown(server, tmp_path):
@@ -273,6 +282,7 @@ def test_flags_that_do_not_suit_are_refused(server):
     assert "local model" in fails(*server.generate, "--beams", "2", status=2)
 
 
+@pytest.mark.slow
 def test_a_real_server_writes_with_the_exported_model_what_we_write(tmp_path):
     exported = tmp_path / "exported"
     ok("sctg-models", "--export", "news-generator", exported)

@@ -60,7 +60,10 @@ def write_with(folder, schema):
 
 
 @pytest.mark.usefixtures("no_subnormals")
-@pytest.mark.parametrize(("base", "layout"), [("llama", "inline"), ("gpt2", "paper"), ("t5", "paper")])
+@pytest.mark.parametrize(
+    ("base", "layout"),
+    [("llama", "inline"), *(pytest.param(base, "paper", marks=pytest.mark.slow) for base in ("gpt2", "t5"))],
+)
 def test_a_fully_trained_generator_writes_what_it_learned(tiny, news, tmp_path, base, layout):
     pairs = list(make_pairs(SHORT, news, "past", layout))
     folder = train_on(pairs, news, tmp_path, tiny(base), "full", steps=80, rate=2e-2)
@@ -84,13 +87,9 @@ def test_an_adapter_learns_and_can_be_trained_further(tiny, news, tmp_path, base
 
 @pytest.mark.parametrize("layout", ["paper", "inline"])
 @pytest.mark.parametrize("mode", MODES)
-def test_pairs_and_records_teach_the_same(tiny, news, tmp_path, mode, layout):
-    from_records = train_on(
-        [SHORT], news, tmp_path / "a", tiny("llama"), steps=1, rate=1e-9, layout=layout, modes=(mode,)
-    )
-    from_pairs = train_on(
-        make_pairs(SHORT, news, mode, layout), news, tmp_path / "b", tiny("llama"), steps=1, rate=1e-9
-    )
+def test_pairs_and_records_teach_the_same(tiniest, news, tmp_path, mode, layout):
+    from_records = train_on([SHORT], news, tmp_path / "a", tiniest, steps=1, rate=1e-9, layout=layout, modes=(mode,))
+    from_pairs = train_on(make_pairs(SHORT, news, mode, layout), news, tmp_path / "b", tiniest, steps=1, rate=1e-9)
     assert from_records.training["validation_loss"] == pytest.approx(from_pairs.training["validation_loss"], abs=2e-4)
 
 
@@ -129,8 +128,8 @@ def test_a_resumed_run_ends_where_an_unbroken_one_does(tiny, news, tmp_path):
     assert len({(tmp_path / name / "adapter_model.safetensors").read_bytes() for name in ("whole", "broken")}) == 1
 
 
-def test_a_finished_model_lasts_until_its_replacement_is_done(tiny, news, tmp_path):
-    train_on([SHORT], news, tmp_path, tiny("llama"))
+def test_a_finished_model_lasts_until_its_replacement_is_done(tiniest, news, tmp_path):
+    train_on([SHORT], news, tmp_path, tiniest)
     for flags in ([], ["--resume"]):
         assert "--overwrite" in fails("sctg-train", "generator", LABELLED, "-o", tmp_path, *flags)
 
@@ -140,9 +139,9 @@ def test_a_finished_model_lasts_until_its_replacement_is_done(tiny, news, tmp_pa
 
     again = {"method": "full", "steps": 4}
     with pytest.raises(KeyboardInterrupt):
-        train_on([SHORT], news, tmp_path, tiny("llama"), **again, report=interrupt, workspace={"overwrite": True})
+        train_on([SHORT], news, tmp_path, tiniest, **again, report=interrupt, workspace={"overwrite": True})
     assert len(write_with(find_folder(str(tmp_path)), news)["units"]) == 2
-    assert train_on([SHORT], news, tmp_path, tiny("llama"), **again, workspace={"resume": True}).tuning == "full"
+    assert train_on([SHORT], news, tmp_path, tiniest, **again, workspace={"resume": True}).tuning == "full"
     assert not list(tmp_path.glob("adapter*"))
 
 
@@ -151,6 +150,7 @@ def test_a_folder_of_other_files_is_never_written_to(tmp_path):
     assert "not empty" in fails("sctg-train", "labeler", LABELLED, "-o", tmp_path, "--overwrite")
 
 
+@pytest.mark.slow
 def test_the_command_resumes_after_a_kill_with_the_papers_settings(tiny, tmp_path):
     (tmp_path / "pairs").write_text(ok("sctg-make-instructions", "--definitions", LABELLED).stdout)
     (tmp_path / "held").write_text(ok("sctg-make-instructions", stdin=[SHORT]).stdout)
@@ -169,6 +169,7 @@ def test_the_command_resumes_after_a_kill_with_the_papers_settings(tiny, tmp_pat
     assert folder.training["command"].startswith("sctg-train generator ")
 
 
+@pytest.mark.slow
 def test_two_processes_learn_what_one_learns(tiny, tmp_path):
     # Three examples a step, and one in the last of an epoch, so the shares are uneven and one is empty.
     flags = ["train", "generator", LABELLED, "--base", tiny("llama"), "--validation", LABELLED, "--batch-size", "3"]
@@ -181,6 +182,9 @@ def test_two_processes_learn_what_one_learns(tiny, tmp_path):
         assert together[key] == pytest.approx(alone[key], abs=2e-4)
     one, two = (load_file(tmp_path / name / "adapter_model.safetensors") for name in ("one", "two"))
     torch.testing.assert_close(one, two, atol=2e-3, rtol=0)
+
+
+def test_several_processes_cannot_share_stdin(tmp_path):
     assert "stdin" in fails("sctg-train", "generator", "-o", tmp_path / "three", env={"WORLD_SIZE": "2"}, status=2)
 
 
@@ -213,8 +217,8 @@ def test_a_labeller_carries_its_own_schema(tiny, tmp_path):
     assert (done["schema"], done["labeler"], done["units"][0]["role"]) == ("incident", "desk", "cause")
 
 
-def test_a_damaged_or_newer_folder_is_one_line(tiny, news, tmp_path):
-    folder = train_on([SHORT], news, tmp_path, tiny("llama"))
+def test_a_damaged_or_newer_folder_is_one_line(tiny, tiniest, news, tmp_path):
+    folder = train_on([SHORT], news, tmp_path, tiniest)
     with pytest.raises(ModelError, match="not a labeler"):
         Labeler(folder)
     with pytest.raises(ModelError, match="no such folder"):
