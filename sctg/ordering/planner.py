@@ -19,8 +19,6 @@ Instance = tuple[Attribute, ...]
 Votes = dict[str, int]
 
 _MOST_NEIGHBOURS = 50
-# Two columns differ where a placed type does, and that is one attribute.
-_PLACED_WEIGHT = 0.5
 
 
 def instance_of(placed: Sequence[str], waiting: Sequence[str]) -> Instance:
@@ -40,9 +38,21 @@ def _winner(votes: Votes, allowed: set[str] | None = None) -> Pick | None:
     return None if name is None else (name, f"{votes[name]} of {sum(votes.values())} examples")
 
 
-def _as_dicts(instances: Sequence[Instance], placed_weight: float = 1) -> list[dict[Attribute, float]]:
-    """The form that scikit-learn's DictVectorizer takes."""
-    return [{(position, name): placed_weight if position else 1 for position, name in one} for one in instances]
+class _Columns:
+    """Like DictVectorizer, but with the 32-bit indices that scikit-learn's sparse distances and trees need."""
+
+    def __init__(self, instances: Sequence[Instance], placed_weight: float = 1) -> None:
+        self.attributes = sorted({attribute for instance in instances for attribute in instance})
+        self._numbers = {attribute: number for number, attribute in enumerate(self.attributes)}
+        self._weights = np.array([placed_weight if position else 1.0 for position, _ in self.attributes])
+
+    def rows(self, instances: Sequence[Instance]) -> Any:
+        from scipy.sparse import csr_array
+
+        rows = [[self._numbers[attribute] for attribute in one if attribute in self._numbers] for one in instances]
+        columns = np.array([number for row in rows for number in sorted(row)], np.int32)
+        ends = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+        return csr_array((self._weights[columns], columns, ends), (len(rows), len(self.attributes)))
 
 
 class Classifier(ABC):
@@ -80,16 +90,15 @@ class Tree(Classifier):
 
     @classmethod
     def learn(cls, instances: list[Instance], answers: list[str]) -> Self:
-        from sklearn.feature_extraction import DictVectorizer
         from sklearn.tree import DecisionTreeClassifier
 
-        columns = DictVectorizer()
+        columns = _Columns(instances)
         fitted = DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=0)
-        tree, nodes = fitted.fit(columns.fit_transform(_as_dicts(instances)), answers).tree_, []
+        tree, nodes = fitted.fit(columns.rows(instances), answers).tree_, []
         for node, counts in enumerate(np.rint(tree.value[:, 0] * tree.n_node_samples[:, None])):
             entry: dict[str, Any] = {"votes": {str(fitted.classes_[at]): int(counts[at]) for at in counts.nonzero()[0]}}
             if tree.children_left[node] >= 0:
-                entry["asks"] = columns.feature_names_[tree.feature[node]]
+                entry["asks"] = columns.attributes[tree.feature[node]]
                 entry |= {"yes": int(tree.children_right[node]), "no": int(tree.children_left[node])}
             nodes.append(entry)
         return cls(nodes)
@@ -134,18 +143,17 @@ class Nearest(Classifier):
         return cls([(instance, Counter(by_instance[instance])) for instance in sorted(by_instance)])
 
     @cached_property
-    def _fitted(self) -> tuple[Any, Any]:
-        from sklearn.feature_extraction import DictVectorizer
+    def _fitted(self) -> tuple[_Columns, Any]:
         from sklearn.neighbors import NearestNeighbors
 
-        columns = DictVectorizer()
-        rows = columns.fit_transform(_as_dicts([instance for instance, _ in self.table], _PLACED_WEIGHT))
-        return columns, NearestNeighbors(metric="manhattan", algorithm="brute").fit(rows)
+        instances = [tuple(map(tuple, instance)) for instance, _ in self.table]
+        # Two columns differ where a placed type does, and that is one attribute.
+        columns = _Columns(instances, placed_weight=0.5)
+        return columns, NearestNeighbors(metric="manhattan", algorithm="brute").fit(columns.rows(instances))
 
     def pick(self, instance: Instance, allowed: set[str]) -> Pick | None:
         columns, fitted = self._fitted
-        row = columns.transform(_as_dicts([instance], _PLACED_WEIGHT))
-        (distances,), (numbers,) = fitted.kneighbors(row, min(_MOST_NEIGHBOURS, len(self.table)))
+        (distances,), (numbers,) = fitted.kneighbors(columns.rows([instance]), min(_MOST_NEIGHBOURS, len(self.table)))
         for distance in np.unique(distances):
             votes = sum((Counter(self.table[number][1]) for number in numbers[distances == distance]), Counter[str]())
             if won := _winner(votes, allowed):
