@@ -28,7 +28,7 @@ def invented(size: int, seed: int) -> Record:
     def word() -> str:
         return "".join(chance.choice("bdfgklmnprstv") + chance.choice("aeiou") for _ in range(4))
 
-    values = {
+    values: dict[str, Callable[[], str]] = {
         "maker": lambda: f"{word()} {chance.choice([word(), 'Lind'])}".title(),
         "opening date": lambda: f"{date(1900, 1, 1) + timedelta(chance.randrange(40_000)):%d %B %Y}",
         "height": lambda: f"{chance.randrange(10**5)} cm",
