@@ -40,13 +40,15 @@ class GenerationOptions:
     stop_penalty: _Strength | None = None
     rounds: Annotated[int, Range(1, 16)] | None = None
     overwrite: bool = False
+    guidance_scale: Annotated[float, Range(1, 100)] | None = None
+    presence_penalty: _Strength | None = None
 
 
 def resolve_config(
     options: GenerationOptions, model: ModelFolder | str, schema: Schema, can_rank: bool
 ) -> GenerationConfig:
     """`model` is an sctg folder, or the name of a plain model to use zero-shot."""
-    plain = replace(schema.decoding, opening_temperature=0.0, stop_penalty=0.0)
+    plain = replace(schema.decoding, opening_temperature=0.0, stop_penalty=0.0, presence_penalty=0.0)
     decoding = _decoding(options, schema.decoding if isinstance(model, ModelFolder) else plain)
     if isinstance(model, ModelFolder):
         _check_suits(options, model, schema)
@@ -60,6 +62,12 @@ def resolve_config(
         name, mode, layout, context = model, "past", options.layout or "paper", DEFAULT_CONTEXT
         definitions, model_unit = layout == "paper", options.unit or "sentence"
     mode = options.mode or mode
+    if mode == PLAIN or decoding.beams > 1 or not (isinstance(model, ModelFolder) and model.settings.get("guidance")):
+        refuse(
+            (options.guidance_scale or 1) > 1,
+            "--guidance-scale needs a generator that was trained with --role-dropout, a mode with roles and no --beams",
+        )
+        decoding = replace(decoding, guidance_scale=1.0)
     # Choosing by role would bring the plan back into a baseline, so there it has to be asked for.
     candidates = options.candidates or (1 if mode == PLAIN else None)
     rounds = options.rounds or (DEFAULT_ROUNDS if candidates is None and isinstance(model, ModelFolder) else 1)

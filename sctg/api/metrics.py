@@ -17,7 +17,7 @@ from sctg.runtime.catalog import find_folder
 from sctg.scoring.metric import Metric
 
 ModelFree = Literal[
-    "accuracy", "divergence", "bleu", "rouge", "repetition", "labels", "order", "ingredients", "grounding"
+    "accuracy", "divergence", "bleu", "rouge", "repetition", "novelty", "labels", "order", "ingredients", "grounding"
 ]
 Rated = Literal["fluency", "coherence"]
 MetricName = ModelFree | Literal["perplexity"] | Rated
@@ -63,6 +63,7 @@ class MetricMaker:
         from sctg.scoring.accuracy import Accuracy, Labels
         from sctg.scoring.divergence import Divergence
         from sctg.scoring.faithfulness import Ingredients
+        from sctg.scoring.novelty import Novelty
         from sctg.scoring.order import Order
         from sctg.scoring.overlap import Bleu, Repetition, Rouge
 
@@ -73,6 +74,7 @@ class MetricMaker:
             "bleu": lambda: Bleu(fields),
             "rouge": lambda: Rouge(options.rouge_variant, fields),
             "repetition": Repetition,
+            "novelty": Novelty,
             "labels": Labels,
             "order": Order,
             "ingredients": lambda: Ingredients(fields),

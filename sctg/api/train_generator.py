@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
-from sctg.api.arguments import FilePath, Layout, Mode, Positive, Range, Records, UnitKind, listed, pick, public
+from sctg.api.arguments import FilePath, Layout, Mode, Positive, Range, Records, Share, UnitKind, listed, pick, public
 from sctg.api.defaults import given_schema, schema_for_run
 from sctg.api.generation_options import refuse_inline_definitions
 from sctg.api.job import InputOptions
@@ -29,6 +29,10 @@ def train_generator(
     unit: UnitKind = "sentence",
     context: Annotated[int, Range(32)] = DEFAULT_CONTEXT,
     max_unit_tokens: Positive = 256,
+    min_confidence: Share = 0.0,
+    role_dropout: Share = 0.0,
+    balance: Share = 0.0,
+    discriminative: Annotated[float, Range(0, 100)] = 0.0,
     **shared: Any,
 ) -> list[dict[str, Any]]:
     """Train a generator on labelled records or on pairs, write it to the folder `output`, and return its reports."""
@@ -44,10 +48,12 @@ def train_generator(
         refuse_inline_definitions(reader.layout, definitions)
 
         from sctg.generation import training
+        from sctg.generation.objective import Objective
 
         tuning = Tuning(tune, options.lora_rank, options.lora_layers or 0)
         schedule = options.schedule_for(LEARNING_RATES[tune], epochs, batch_size)
-        prompts = training.PromptSettings(reader.layout, modes, definitions, unit, context, max_unit_tokens)
+        objective = Objective(min_confidence, role_dropout, balance, discriminative)
+        prompts = training.PromptSettings(reader.layout, modes, definitions, unit, context, max_unit_tokens, objective)
         running = options.device, job.report, options.precision
         training.train_generator(items, held_out, schema, workspace, str(base), tuning, schedule, prompts, *running)
     return job.reports

@@ -37,6 +37,9 @@ FLAGS = {
         "--top-p": "Sample only from the likeliest tokens that together have this probability.",
         "--top-k": "Sample only from the N likeliest tokens, or from all with 0.",
         "--beams": "Above 1, use a beam search of this width in place of sampling.",
+        "--guidance-scale": "How strongly to favour the words that the planned role makes likelier; 1 turns it off. "
+        "This is classifier-free guidance, and consults no labeller.",
+        "--presence-penalty": "How strongly to discourage a content word that the document already has.",
         "--phrase-penalty": "How strongly to discourage a word that would continue a phrase used before.",
         "--opening-temperature": "The temperature for the first two tokens of a sentence, to vary how sentences open. "
         "0 turns it off, and so do --temperature, --top-p and --top-k.",

@@ -48,7 +48,8 @@ def command(files: tuple[str, ...] = (), output: str = "-", **flags: Any) -> Non
 
     accuracy is the share of generated units in which the labeller found the planned role. divergence says how far
     the roles in each part of the drafts are from those of the reference. bleu and rouge compare a draft with the
-    record's own text. labels compares "role" with "gold", and order compares "facts" with "orders". ingredients is
+    record's own text. novelty is the share of content words that are new to their document.
+    labels compares "role" with "gold", and order compares "facts" with "orders". ingredients is
     the share of a recipe's ingredients that its steps use. grounding is the share of drafts that pass sctg-check.
 
     Each score has a 95% interval, and a signature that records its settings. Several files are several systems, and

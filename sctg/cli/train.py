@@ -82,6 +82,10 @@ GENERATOR = {
     "--unit": "What the units of the records are.",
     "--context": "How many tokens the model sees at once.",
     "--max-unit-tokens": "Learn only the first N tokens of each unit.",
+    "--min-confidence": "Show a unit without its role if the labeller's confidence in that role is below this.",
+    "--role-dropout": "Show this share of the other units without a role too. sctg-generate --guidance-scale needs it.",
+    "--balance": "Give rare roles more weight in the loss: with 0 each unit counts alike, and with 1 each role does.",
+    "--discriminative": "The weight of a second loss, which makes a unit likelier under its own role than a wrong one.",
 }
 
 

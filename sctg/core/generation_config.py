@@ -14,11 +14,12 @@ DEFAULT_GUIDE_WEIGHT = 0.5
 class Language:
     """What the runtime is told of the language that a model writes.
 
-    `is_usual` takes a token's text, with a space first if it opens a word. The others are regular expressions for the
-    start of a reply that refuses, the start of one that thinks aloud, and a word that hints at thinking.
+    `is_usual` and `is_content` take a token's text, with a space first if it opens a word. The others are regular
+    expressions: for the start of a reply that refuses, the start of one that thinks aloud, and a word that hints at it.
     """
 
     is_usual: Callable[[str], bool] = lambda token: True
+    is_content: Callable[[str], bool] = lambda token: False
     refusal: str = "(?!)"
     musing: str = "(?!)"
     deliberation: str = "(?!)"

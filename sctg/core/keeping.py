@@ -53,7 +53,9 @@ def with_schema(record: Record, schema: Schema, implied: bool = False, relabel: 
     return {**record, "schema": schema.name}
 
 
-_OF_A_DRAFT = "accuracy divergence bleu rouge repetition ingredients grounding perplexity fluency coherence".split()
+_OF_A_DRAFT = (
+    "accuracy divergence bleu rouge repetition novelty ingredients grounding perplexity fluency coherence".split()
+)
 
 
 def with_draft(record: Record, draft: Record, overwrite: bool) -> Record:

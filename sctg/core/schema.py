@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Callable, Iterable
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -51,7 +51,8 @@ class Decoding:
     """Temperature 0 is greedy, top_k 0 is no limit, and more than one beam is a search with no sampling.
 
     An `opening_temperature` above 0 is for a unit's first tokens, which are then drawn from nearly all.
-    `stop_penalty` is taken from the logit of a full stop while the sentence is short.
+    `stop_penalty` is taken from the logit of a full stop while the sentence is short, and `presence_penalty` from that
+    of a content word which the document already has. A `guidance_scale` above 1 is classifier-free guidance.
     """
 
     temperature: float = 0.7
@@ -61,6 +62,9 @@ class Decoding:
     phrase_penalty: float = 0.0
     opening_temperature: float = 0.0
     stop_penalty: float = 0.0
+    # Not in the repr, by which a checkpoint knows its schema.
+    guidance_scale: float = field(default=1.0, repr=False)
+    presence_penalty: float = field(default=0.0, repr=False)
 
     @property
     def samples(self) -> bool:
@@ -142,7 +146,7 @@ def schema_from_table(table: dict[str, Any], source: str) -> Schema:
 
 def _refuse_misspelled(table: dict[str, Any], shape: type, place: str) -> None:
     """Unknown keys are allowed as notes, unless they look like a typing error, or belong above the first table."""
-    known = [field.name for field in fields(shape)]
+    known = [one.name for one in fields(shape)]
     for key in sorted(table.keys() - known):
         if near := get_close_matches(key.lower(), known, 1, 0.8):
             raise SchemaError(f'{place}: has "{key}"; did you mean "{near[0]}"?')
@@ -181,7 +185,7 @@ def _word_list(table: dict[str, Any], key: str, place: str) -> tuple[str, ...]:
 
 
 def _rules(table: object, ids: list[str], source: str) -> Rules:
-    known = [field.name for field in fields(Rules)]
+    known = [one.name for one in fields(Rules)]
     if not isinstance(table, dict) or table.keys() - known:
         raise SchemaError(f"{source}: [rules] is a table that takes only {', '.join(known)}")
     for key in ("decides", "otherwise"):
@@ -213,6 +217,8 @@ def _decoding(table: object, source: str) -> Decoding:
     strength = "a number from 0 to 100", lambda value: 0 <= value <= 100
     rules: dict[str, tuple[str, Callable[[float], bool]]] = {
         **dict.fromkeys(("temperature", "phrase_penalty", "opening_temperature", "stop_penalty"), strength),
+        "presence_penalty": strength,
+        "guidance_scale": ("a number from 1 to 100", lambda value: 1 <= value <= 100),
         "top_p": ("a number above 0, at most 1", lambda value: 0 < value <= 1),
         "top_k": ("a whole number, 0 or more", lambda value: isinstance(value, int) and value >= 0),
         "beams": ("a whole number, 1 or more", lambda value: isinstance(value, int) and value >= 1),

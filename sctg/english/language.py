@@ -4,7 +4,7 @@ import re
 
 from sctg.core.generation_config import Language
 from sctg.core.schema import Schema
-from sctg.english.words import is_common
+from sctg.english.words import is_common, is_content_word
 
 # How thinking starts when the template has opened the block.
 MUSING = r"(?:okay|alright|hmm), (?:so|let|the user|I)\b|thinking process:"
@@ -23,8 +23,15 @@ def _is_usual(token: str) -> bool:
     return is_word or word in (",", '"', "'s")
 
 
+def _is_content(token: str) -> bool:
+    """Names are spared: to avoid one, a model brings in a stranger."""
+    return token.startswith(" ") and token.islower() and is_content_word(token[1:])
+
+
 # Thinking that the template opened and the limit cut off has no tag at all.
-ENGLISH = Language(_is_usual, REFUSAL, rf"\s*(?:{MUSING}|the user|let me|(?:first, )?(?:i|we) need)", _DELIBERATION)
+ENGLISH = Language(
+    _is_usual, _is_content, REFUSAL, rf"\s*(?:{MUSING}|the user|let me|(?:first, )?(?:i|we) need)", _DELIBERATION
+)
 
 CHATTER = r"^(?:Sure[,!]|Certainly[,!]|Here(?:'s| is) (?:the|a|an|my) (?:next|\w+ (?:sentence|paragraph)))"
 

@@ -12,6 +12,13 @@ FUNCTION_WORDS = frozenset(
 )
 PREPOSITIONS = frozenset("of in on at by for from to with as".split())
 NEGATIONS = frozenset("no not never none neither nor without cannot nobody nothing".split())
+_STOP_WORDS = frozenset(
+    """about above across after again against all almost along already although always among another any around because
+    before between can could down during each either even ever every few her him his however how just last less many
+    may might more most much must neither never next nor not now off once one only other our out over own same several
+    she should since some still such than then though three through too two under until upon very well what whether why
+    will within without would yet you your said says""".split()
+)
 _ENDINGS = re.compile(r"(?<=...)(?:ings?|ers?|ors?|ions?|ed|es|e|(?<!s)s)$")
 _DERIVED = re.compile(r"(?<=...)(?:ings?|ed|ly|ness|ments?|ions?|able|ers?|es|s|ware|less|ful)$")
 
@@ -33,6 +40,11 @@ def fold(word: str) -> str:
 
 def words_in(text: str) -> list[str]:
     return [fold(word) for word in WORD.findall(text)]
+
+
+def is_content_word(word: str) -> bool:
+    """Whether a word in lower case tells what a sentence is about."""
+    return len(word) > 2 and word.isalpha() and word not in FUNCTION_WORDS and word not in _STOP_WORDS
 
 
 def stem(folded: str) -> str:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from sctg.core.errors import RecordError
-from sctg.core.records import DEFAULT_FIELDS, Fields, Record, string_at
+from sctg.core.records import DEFAULT_FIELDS, Fields, Record, Unit, string_at, wrong_type
 from sctg.core.schema import Schema
-from sctg.instructions.document import ALL_MODES, LAYOUTS, Brief, labelled_document
+from sctg.instructions.document import ALL_MODES, LAYOUTS, Brief, labelled_units
 from sctg.instructions.pairs import read_inline_pair
 
 
@@ -20,6 +20,8 @@ class Pair:
 class Document:
     brief: Brief
     texts: list[str]
+    # Left out of the repr, by which a checkpoint knows its data.
+    confidences: list[float] = field(default_factory=list, repr=False)
 
 
 @dataclass
@@ -33,7 +35,8 @@ class CorpusReader:
 
     def read(self, record: Record) -> Pair | Document:
         if "prompt" not in record or "units" in record:
-            return Document(*labelled_document(record, self.schema, self.fields, self.plain))
+            brief, units = labelled_units(record, self.schema, self.fields, self.plain)
+            return Document(brief, [unit["text"] for unit in units], list(map(_confidence, units)))
         self.schema.check_record(record)
         prompt, completion = (
             string_at(record, key).encode("utf-8", "ignore").decode() for key in ("prompt", "completion")
@@ -49,3 +52,11 @@ class CorpusReader:
             read_inline_pair(prompt, completion, mode)
         self.layout = layout
         return Pair(prompt, completion, mode)
+
+
+def _confidence(unit: Unit) -> float:
+    """A role that a person gave has none, and counts as sure."""
+    try:
+        return float(1 if unit.get("confidence") is None else unit["confidence"])
+    except (TypeError, ValueError):
+        raise wrong_type("confidence", unit["confidence"], "a number") from None

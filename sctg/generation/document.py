@@ -11,7 +11,7 @@ from sctg.core.records import Record, Unit
 from sctg.core.schema import Decoding
 from sctg.core.seeds import derive_seed
 from sctg.generation.choosing import Chooser, Guide, Ranker
-from sctg.instructions.document import Brief
+from sctg.instructions.document import PLAIN_TAG, Brief
 from sctg.instructions.extraction import Extractor
 from sctg.instructions.inline import Outline, Window
 from sctg.instructions.paper import fit_prompt, paper_prompt
@@ -69,13 +69,19 @@ class DocumentWriter:
         prompt, index = self._prompt(), len(self._chooser.written)
         settings, finished = self._settings, self._extractor.finished
         guidance = Guidance(partial(self._guide.fit_alone, role=role), settings.guide_weight) if self._guide else None
+        # The same prompt with no role shows what the model would have written in any case.
+        untagged = [*prompt[:-1], PLAIN_TAG] if settings.decoding.guidance_scale > 1 else None
         raws: list[str] = []
         whole: list[str] = []
         # A lead has no earlier opening to differ from, and the rest depends on it.
-        first = settings.decoding if index else replace(settings.decoding, opening_temperature=0.0)
+        first = (
+            settings.decoding if index else replace(settings.decoding, opening_temperature=0.0, presence_penalty=0.0)
+        )
         for attempt, decoding in enumerate(_attempts(first, settings.rounds)):
             seed = derive_seed(self._seed, index, attempt)
-            drawn = yield Request(prompt, settings.candidates, decoding, self._max_tokens, seed, finished, guidance)
+            drawn = yield Request(
+                prompt, settings.candidates, decoding, self._max_tokens, seed, finished, guidance, untagged
+            )
             raws += drawn
             whole += filter(None, map(self._extractor.unit, drawn))
             best = self._chooser.best(whole, role)

@@ -2,12 +2,30 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from sctg.instructions.inline import Outline, Window, unit_line
 from sctg.instructions.paper import fit_prompt
 from sctg.runtime.tokens import Codec
 
 IGNORED = -100
+# Reading a unit twice doubles its cost, and its role is mostly settled by then.
+_CONTRASTED_TOKENS = 24
+
+
+class Emphasis(NamedTuple):
+    """How much a unit counts in the loss, and the tag of a wrong role under which it should be less likely."""
+
+    weight: float = 1.0
+    wrong_tag: str = ""
+
+
+class Contrast(NamedTuple):
+    """Where the labels of one unit start under a wrong tag and under its own."""
+
+    wrong: int
+    own: int
+    length: int
 
 
 @dataclass
@@ -23,6 +41,8 @@ class CausalExample:
     positions: list[int] = field(default_factory=list)
     branches: list[int] = field(default_factory=list)
     trunk: list[int] = field(default_factory=list)
+    weights: list[float] = field(default_factory=list)
+    contrasts: list[Contrast] = field(default_factory=list)
 
     @property
     def tokens(self) -> int:
@@ -30,16 +50,19 @@ class CausalExample:
 
     @property
     def targets(self) -> int:
-        return len(self.labels) - self.labels.count(IGNORED)
+        return len(self.labels) - self.labels.count(IGNORED) - sum(one.length for one in self.contrasts)
 
-    def extend(self, context: Sequence[int], completion: Sequence[int] = (), branch: int = 0) -> None:
+    def extend(self, context: Sequence[int], completion: Sequence[int] = (), branch: int = 0, weight: float = 1) -> int:
+        """Return where the completion's labels start."""
         added = [*context, *completion]
+        self.weights += [float(weight)] * len(added)
         self.labels += [*[IGNORED] * (len(context) - 1), *completion, IGNORED] if added else []
         self.ids += added
         self.positions += range(len(self.trunk), len(self.trunk) + len(added))
         self.branches += [branch] * len(added)
         if branch == 0:
             self.trunk += added
+        return len(self.ids) - len(completion) - 1
 
 
 @dataclass(frozen=True)
@@ -71,7 +94,9 @@ class ExampleMaker:
         room = self._codec.prompt_room(len(completion))
         return self._single(self._codec.prompt_ids(fit_prompt(prompt, self._codec.count, room)), completion)
 
-    def inline(self, outline: Outline, texts: Sequence[str], first: int = 0) -> Iterator[GeneratorExample]:
+    def inline(
+        self, outline: Outline, texts: Sequence[str], first: int = 0, emphases: Sequence[Emphasis] = ()
+    ) -> Iterator[GeneratorExample]:
         """Yield as few examples as the context allows for the units from `first` on."""
         codec = self._codec
         completions = [self._completion(unit_line(text)) for text in texts]
@@ -88,7 +113,11 @@ class ExampleMaker:
                 example = CausalExample()
             request = len(prompt) - codec.count(outline.tags[index])
             example.extend(prompt[len(example.trunk) : request])
-            example.extend(prompt[request:], completions[index], branch=index + 1 if local else 0)
+            weight, wrong_tag = emphases[index] if emphases else Emphasis()
+            opening = completions[index][:_CONTRASTED_TOKENS] if wrong_tag and self._branching else []
+            wrong = example.extend(codec.encode(wrong_tag), opening, -index - 1, weight=0) if opening else 0
+            own = example.extend(prompt[request:], completions[index], index + 1 if local else 0, weight)
+            example.contrasts += [Contrast(wrong, own, len(opening))] if opening else []
         if example.ids:
             yield example
 

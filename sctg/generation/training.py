@@ -1,7 +1,7 @@
 """Train a generator."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from itertools import cycle
 from pathlib import Path
 
@@ -10,9 +10,9 @@ from sctg.core.schema import Schema
 from sctg.core.seeds import fingerprint
 from sctg.generation.corpus import Document, Pair
 from sctg.generation.examples import ExampleMaker, GeneratorExample
+from sctg.generation.objective import Objective, Tagger
 from sctg.generation.task import GeneratorTask
 from sctg.instructions.document import ALL_MODES, DEFAULT_CONTEXT, MODES
-from sctg.instructions.inline import Outline
 from sctg.instructions.pairs import read_inline_pair
 from sctg.instructions.paper import has_definition, paper_prompt
 from sctg.runtime.devices import choose_device, choose_precision
@@ -38,6 +38,8 @@ class PromptSettings:
     unit: str = "sentence"
     context: int = DEFAULT_CONTEXT
     max_unit_tokens: int = 256
+    # Not in the repr, so that checkpoints from before it existed are still known.
+    objective: Objective = field(default=Objective(), repr=False)
 
 
 def train_generator(
@@ -60,19 +62,30 @@ def train_generator(
         network, tokenizer, source = load_for_training(base, tuning, writes_text=True)
     codec = Codec(network, tokenizer, prompts.context)
     layout = prompts.layout or ("paper" if codec.encoder_decoder or prompts.definitions else "inline")
-    maker = ExampleMaker(codec, prompts.max_unit_tokens, branching=has_plain_attention(network, codec.context))
-    learned = list(_examples(items, maker, layout, prompts, "training"))
+    branching = has_plain_attention(network, codec.context)
+    maker = ExampleMaker(codec, prompts.max_unit_tokens, branching)
+    objective = prompts.objective
+    if objective != Objective() and (layout != "inline" or any(isinstance(item, Pair) for item in items)):
+        raise TrainingError(
+            "--min-confidence, --role-dropout, --balance and --discriminative need records and the inline layout"
+        )
+    if objective.discriminative and not branching:
+        raise TrainingError(f"--discriminative needs a causal model with plain attention, such as Llama, not {base}")
+    tagger = Tagger(objective, [item for item in items if isinstance(item, Document)], schedule.seed)
+    learned = list(_examples(items, maker, tagger, layout, prompts, "training"))
     if not learned:
         raise TrainingError("the input has no unit with a role to learn from")
-    held_out = [example for _, example in _examples(validation, maker, layout, prompts, "validation")]
+    as_given = Tagger(Objective(), [], schedule.seed)
+    held_out = [example for _, example in _examples(validation, maker, as_given, layout, prompts, "validation")]
 
-    identity = fingerprint(items, base, tuning, prompts)
+    identity = fingerprint(items, base, tuning, prompts, *([objective] if objective != Objective() else []))
     examples = [example for _, example in learned]
-    task = GeneratorTask(network, where, precision)
+    task = GeneratorTask(network, where, precision, objective.discriminative)
     figures = train(task, examples, held_out, schedule, workspace, identity, report)
 
     modes = tuple(mode for mode in ALL_MODES if any(mode == seen for seen, _ in learned))
     definitions = prompts.definitions or any(isinstance(item, Pair) and has_definition(item.prompt) for item in items)
+    guided = {"guidance": True} if objective.role_dropout and branching else {}
 
     def write(path: Path) -> None:
         save_network(network, tokenizer, tuning.method, path)
@@ -86,11 +99,12 @@ def train_generator(
             layout=layout,
             modes=modes,
             unit=prompts.unit,
-            settings={"context": codec.context, "definitions": definitions},
+            settings={"context": codec.context, "definitions": definitions} | guided,
             training={
                 **workspace.provenance,
                 "records": len(items),
                 **asdict(schedule),
+                **asdict(objective),
                 "precision": precision,
                 **figures,
             },
@@ -100,19 +114,19 @@ def train_generator(
 
 
 def _examples(
-    items: Items, maker: ExampleMaker, layout: str, prompts: PromptSettings, split: str
+    items: Items, maker: ExampleMaker, tagger: Tagger, layout: str, prompts: PromptSettings, split: str
 ) -> Iterator[tuple[str, GeneratorExample]]:
     modes = cycle(prompts.modes)
     for number, item in enumerate(items, 1):
         mode = item.mode if isinstance(item, Pair) else next(modes)
         try:
-            yield from ((mode, example) for example in _item_examples(item, mode, maker, layout, prompts))
+            yield from ((mode, example) for example in _item_examples(item, mode, maker, tagger, layout, prompts))
         except RecordError as error:
             raise TrainingError(f"{split} record {number}: {error}") from None
 
 
 def _item_examples(
-    item: Pair | Document, mode: str, maker: ExampleMaker, layout: str, prompts: PromptSettings
+    item: Pair | Document, mode: str, maker: ExampleMaker, tagger: Tagger, layout: str, prompts: PromptSettings
 ) -> Iterator[GeneratorExample]:
     if isinstance(item, Pair):
         if layout == "paper":
@@ -125,4 +139,5 @@ def _item_examples(
                 paper_prompt(item.brief, item.texts[:index], mode, prompts.definitions, prompts.unit), text
             )
     else:
-        yield from maker.inline(Outline.of(item.brief, mode), item.texts)
+        outline, emphases = tagger.tagged(item, mode)
+        yield from maker.inline(outline, item.texts, emphases=emphases)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from sctg.core.records import DEFAULT_FIELDS, Fields, Record, roles_of, strings_at, units_of
+from sctg.core.records import DEFAULT_FIELDS, Fields, Record, Unit, roles_of, strings_at, units_of
 from sctg.core.schema import NO_ROLE, Role, Schema
 from sctg.core.text import one_line
 
@@ -57,10 +57,10 @@ def make_brief(record: Record, schema: Schema, plan: list[Role], fields: Fields 
     return Brief(schema, title, ingredients, tuple(plan))
 
 
-def labelled_document(
+def labelled_units(
     record: Record, schema: Schema, fields: Fields = DEFAULT_FIELDS, plain: bool = False
-) -> tuple[Brief, list[str]]:
-    """Return the brief that a labelled record fulfils, and the text of each planned unit.
+) -> tuple[Brief, list[Unit]]:
+    """Return the brief that a labelled record fulfils, and each planned unit with its text made harmless.
 
     A `plain` prompt shows no role, so any will do for a unit that has none.
     """
@@ -68,6 +68,7 @@ def labelled_document(
     units = units_of(record)
     if plain:
         units = [{**unit, "role": unit.get("role") or schema.role_ids[0]} for unit in units]
-    texts = (as_text(unit["text"], schema) for unit in units)
-    kept = [(role, text) for role, text in zip(roles_of(units), texts, strict=True) if role != NO_ROLE and text]
-    return make_brief(record, schema, schema.plan(role for role, _ in kept), fields), [text for _, text in kept]
+    roles_of(units)
+    harmless: list[Unit] = [{**unit, "text": as_text(unit["text"], schema)} for unit in units]
+    kept = [unit for unit in harmless if unit["role"] != NO_ROLE and unit["text"]]
+    return make_brief(record, schema, schema.plan(roles_of(kept)), fields), kept

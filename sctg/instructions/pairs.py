@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sctg.core.errors import RecordError
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record
 from sctg.core.schema import Schema
-from sctg.instructions.document import PLAIN, TAG, Brief, labelled_document
+from sctg.instructions.document import PLAIN, TAG, Brief, labelled_units
 from sctg.instructions.inline import PLAN, Outline, unit_line
 from sctg.instructions.paper import paper_prompt
 
@@ -20,7 +20,8 @@ def make_pairs(
     fields: Fields = DEFAULT_FIELDS,
 ) -> Iterator[Record]:
     """Return a pair for each unit. The inline layout needs only one a document, except in `local` mode."""
-    brief, texts = labelled_document(record, schema, fields, plain=mode == PLAIN)
+    brief, units = labelled_units(record, schema, fields, plain=mode == PLAIN)
+    texts = [unit["text"] for unit in units]
     prompts = (paper_prompt(brief, texts[:index], mode, definitions, unit) for index in range(len(texts)))
     parts = zip(prompts, texts, strict=True) if layout == "paper" else _inline_parts(brief, texts, mode)
     shared = {"schema": schema.name, "mode": mode, "layout": layout}

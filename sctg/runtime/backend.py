@@ -19,7 +19,10 @@ class Guidance:
 
 @dataclass(frozen=True)
 class Request:
-    """`count` continuations of one prompt. A continuation may stop once `finished` holds for its text."""
+    """`count` continuations of one prompt. A continuation may stop once `finished` holds for its text.
+
+    With a guidance scale, each token is pushed away from what would follow `negative_prompt`.
+    """
 
     prompt: list[str]
     count: int
@@ -28,6 +31,7 @@ class Request:
     seed: int
     finished: Callable[[str], bool]
     guidance: Guidance | None = None
+    negative_prompt: list[str] | None = None
 
 
 class Backend(Protocol):

@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
@@ -53,6 +53,7 @@ class LocalModel:
         )
         line_breaks = {ids[0] for ids in map(codec.encode, ("\n", "\n\n")) if len(ids) == 1}
         self.never_first = sorted({*self.end_tokens, *line_breaks})
+        self._is_content = cache(lambda token: self.language.is_content(self._text_of(token)))
         self._stops = [ids[-1] for ids in map(codec.encode, ("it.", 'it."', "it.”")) if len(ids) == 2]
 
     def extend(
@@ -62,6 +63,8 @@ class LocalModel:
         written = group[0].ids
         logits[self.never] = -np.inf
         logits[self.repeating_words(prompt + written)] -= request.decoding.phrase_penalty
+        if request.decoding.presence_penalty:
+            logits[self.content_tokens(prompt + written)] -= request.decoding.presence_penalty
         if not written:
             logits[self.never_first] = -np.inf
         if request.guidance:
@@ -89,6 +92,12 @@ class LocalModel:
             logits[is_strange] -= _STRANGER_PENALTY
             return replace(decoding, temperature=decoding.opening_temperature, top_p=max(decoding.top_p, _OPENING_MASS))
         return decoding
+
+    def _text_of(self, token: int) -> str:
+        return re.sub("^[Ġ▁]+", " ", self.codec.tokenizer.convert_ids_to_tokens(token))
+
+    def content_tokens(self, ids: Sequence[int]) -> list[int]:
+        return [token for token in set(ids) if self._is_content(token)]
 
     @cached_property
     def _no_common_word(self) -> NDArray[np.bool_]:

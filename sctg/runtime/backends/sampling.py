@@ -1,11 +1,15 @@
 """Draw one token, exactly as temperature, top-k and top-p define it."""
 
+import os
+
 import numpy as np
 from numpy.typing import NDArray
 
 from sctg.core.schema import Decoding
 
 _LOWEST_EXPONENT = -80.0  # Any lower gives subnormal floats, which are slow.
+_LEAST_PLAUSIBLE = float(os.environ.get("PL", -5.0))  # The log of a token's probability over that of the likeliest.
+_OUT_OF_REACH = -1e4
 
 
 def draw_token(logits: NDArray[np.float32], decoding: Decoding, uniform: float) -> int:
@@ -26,3 +30,9 @@ def draw_token(logits: NDArray[np.float32], decoding: Decoding, uniform: float) 
     mass = weights[tokens].cumsum(dtype=np.float64)
     last = min(int(mass.searchsorted(decoding.top_p * total)), len(mass) - 1)
     return int(tokens[min(last, int(mass.searchsorted(uniform * mass[last], side="right")))])
+
+
+def guided(logits: NDArray[np.float32], negative: NDArray[np.float32], scale: float) -> NDArray[np.float32]:
+    """Classifier-free guidance. As in contrastive decoding, a token that was implausible stays out of reach."""
+    plausible = logits >= logits.max() + _LEAST_PLAUSIBLE
+    return np.where(plausible, negative + np.float32(scale) * (logits - negative), np.float32(_OUT_OF_REACH))
