@@ -1,18 +1,17 @@
-"""The generator's training text, in filters around sctg-segment and sctg-label.
+"""The generator's training text from real articles: python scripts/news_corpus.py N
 
-python scripts/news_corpus.py tidy         articles in; those that open with a lead out, without page debris
-python scripts/news_corpus.py select N     labelled articles in; the N with the most of the rare roles out
+It reads articles with their true roles in "gold" and a labeller's in "role", and writes the openings of the N that have
+the most of the rare roles. A sentence whose role the labeller missed is no clear example of it, and gets confidence 0.
 """
 
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 
-from sctg.core.jsonl import encode_record
+import sctg
 from sctg.core.records import Record
 from sctg.core.schema import NO_ROLE
-from sctg.core.streams import RecordStream
 from sctg.core.text import one_line
 from sctg.english.quotes import balance_quotes
 
@@ -27,30 +26,7 @@ DATELINE = re.compile(
     r"^(?:[A-Z][A-Z./'-]+,? ?){0,4}(?:[A-Z][a-z.]+ ){0,2}(?:\([A-Za-z ]+\) ?[-–—]* ?|(?<=[A-Z.] )[-–—]+ ?)"
 )
 WHOLE_SENTENCE = re.compile(r"[\"“'‘]?[A-Z0-9].*[.?!][\"”’')]*")
-MOST_WORDS = 560  # With its tags, an article then fits the context whole.
-
-
-def content_words(text: str) -> set[str]:
-    return {word[:5] for word in re.findall(r"[a-z]{4,}", text.lower())}
-
-
-def tidy(records: Iterable[Record]) -> Iterator[Record]:
-    seen = set()
-    for record in records:
-        title = one_line(record["title"])
-        lines = (one_line(line) for line in record["text"].splitlines())
-        kept = [line for line in lines if line != title and WHOLE_SENTENCE.fullmatch(line) and not DEBRIS.search(line)]
-        # A first paragraph that shares little with the headline means that the article's start is missing.
-        if not kept or title in seen or DEBRIS.search(title) or len(content_words(title) & content_words(kept[0])) < 2:
-            continue
-        seen.add(title)
-        paragraphs, words = [], 0
-        for paragraph in kept:
-            if words < MOST_WORDS:
-                paragraphs.append(paragraph)
-                words += len(paragraph.split())
-        if words >= 100:
-            yield {"title": title, "text": DATELINE.sub("", "\n\n".join(paragraphs))}
+MOST_WORDS = 300
 
 
 def whole_sentences(record: Record) -> Record:
@@ -58,28 +34,22 @@ def whole_sentences(record: Record) -> Record:
     for unit in record["units"]:
         text = balance_quotes(DATELINE.sub("", one_line(unit["text"])))
         length = len(text.split())
-        usable = unit["role"] != NO_ROLE and 5 <= length <= 55 and WHOLE_SENTENCE.fullmatch(text)
+        usable = unit.get("gold", NO_ROLE) != NO_ROLE and 5 <= length <= 55 and WHOLE_SENTENCE.fullmatch(text)
         if usable and not DEBRIS.search(text) and words < MOST_WORDS:
-            units.append({"text": text, "role": unit["role"]})
+            units.append({"text": text, "role": unit["gold"], "confidence": int(unit["role"] == unit["gold"])})
             words += length
     return {"title": record["title"], "units": units}
 
 
 def select(records: Iterable[Record], count: int) -> list[Record]:
-    articles = [article for article in map(whole_sentences, records) if len(article["units"]) >= 4]
+    articles = [article for article in map(whole_sentences, records) if len(article["units"]) >= 8]
     totals = Counter(unit["role"] for article in articles for unit in article["units"])
 
     def rarity(article: Record) -> float:
-        return float(sum(totals[unit["role"]] ** -0.5 for unit in article["units"]) / len(article["units"]))
+        return float(sum(unit["confidence"] * totals[unit["role"]] ** -0.5 for unit in article["units"]) / len(article["units"]))
 
     return sorted(articles, key=rarity, reverse=True)[:count]
 
 
-def main(name: str, *counts: str) -> None:
-    filters: dict[str, Callable[..., Iterable[Record]]] = {"tidy": tidy, "select": select}
-    for record in filters[name](RecordStream(), *map(int, counts)):
-        sys.stdout.buffer.write(encode_record(record) + b"\n")
-
-
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    sctg.write(select(sctg.read(), int(sys.argv[1])))

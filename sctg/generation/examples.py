@@ -10,7 +10,7 @@ from sctg.runtime.tokens import Codec
 
 IGNORED = -100
 # Reading a unit twice doubles its cost, and its role is mostly settled by then.
-_CONTRASTED_TOKENS = 24
+_CONTRASTED_TOKENS = 16
 
 
 class Emphasis(NamedTuple):
