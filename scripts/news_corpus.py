@@ -8,6 +8,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterable
+from statistics import fmean
 
 import sctg
 from sctg.core.records import Record
@@ -46,7 +47,7 @@ def select(records: Iterable[Record], count: int) -> list[Record]:
     totals = Counter(unit["role"] for article in articles for unit in article["units"])
 
     def rarity(article: Record) -> float:
-        return float(sum(unit["confidence"] * totals[unit["role"]] ** -0.5 for unit in article["units"]) / len(article["units"]))
+        return fmean(unit["confidence"] * totals[unit["role"]] ** -0.5 for unit in article["units"])
 
     return sorted(articles, key=rarity, reverse=True)[:count]
 

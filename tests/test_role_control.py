@@ -167,3 +167,20 @@ def test_saying_everything_twice_halves_novelty():
     sentences = [f"The {word}." for word in words]
     assert novelty(sentences) == {"novelty": 1}
     assert novelty(sentences + sentences[1:]) == {"novelty": 0.5}
+
+
+def test_a_model_steered_by_its_own_adapter_writes_as_that_adapter_does(tiny, tmp_path):
+    def text(**flags):
+        flags |= {"plan": "main_event,consequence", "candidates": 1, "max_tokens": 8, "precision": "fp32"}
+        (draft,) = sctg.generate([{"title": "Mill shuts"}], model=tmp_path / "small", **flags)
+        assert draft["generated"]["decoding"]["large_model"] == flags.get("large_model")
+        return draft["generated"]["text"]
+
+    sctg.train_generator(read(LABELLED), output=tmp_path / "small", base=tiny("llama"), steps=1, batch_size=1)
+    other, tokenizer = load_network(tiny("llama"), writes_text=True)
+    torch.nn.init.normal_(other.lm_head.weight, generator=torch.Generator().manual_seed(0))
+    for part in (other, tokenizer):
+        part.save_pretrained(tmp_path / "large")
+    assert text() == text(large_model=tiny("llama")) != text(large_model=str(tmp_path / "large"))
+    with pytest.raises(sctg.SctgError, match="vocabulary"):
+        text(large_model=tiny("gpt2"))

@@ -28,6 +28,9 @@ from sctg.runtime.backend import Backend
 from sctg.runtime.catalog import default_folder, find_folder, require_folder
 from sctg.runtime.folder import ModelFolder
 
+_LOCAL_ONLY: dict[str, Any] = {"beams": 1, "guidance_scale": 1.0, "large_model": None}
+_LOCAL_ONLY |= dict.fromkeys(("phrase_penalty", "presence_penalty", "opening_temperature", "stop_penalty"), 0.0)
+
 
 @dataclass(frozen=True)
 class ModelOptions:
@@ -49,14 +52,16 @@ def generate(
     """Add `generated`: a document written from the record's facts, or else invented from its title and a plan."""
     models, options, server = pick(ModelOptions, shared), pick(GenerationOptions, shared), server_of(shared)
     refuse_inline_definitions(options.layout, options.definitions)
-    searches = (options.beams or 1) > 1
-    local = [name for name in ("phrase_penalty", "opening_temperature", "stop_penalty") if shared.get(name)]
-    for name in local + ["beams"] * searches:
-        refuse(server, f"--{name.replace('_', '-')} needs a local model, and cannot go with --endpoint")
     if server:  # It applies none of these, so the draft must not say that it did.
-        options = replace(options, phrase_penalty=0.0, opening_temperature=0.0, stop_penalty=0.0)
+        for name, off in _LOCAL_ONLY.items():
+            refuse(
+                shared.get(name) not in (None, off),
+                f"--{name.replace('_', '-')} needs a local model, and cannot go with --endpoint",
+            )
+        options = replace(options, **_LOCAL_ONLY)
+    check_model(str(options.large_model) if options.large_model else None)
     refuse(
-        models.guide and (server or searches),
+        models.guide and (server or (options.beams or 1) > 1),
         "--guide chooses token by token, and cannot go with --endpoint or --beams",
     )
     if models.guide and options.temperature is options.top_p is options.top_k is None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from sctg.api.arguments import Context, Layout, Mode, Range, Seed, Share, UnitKind, refuse
+from sctg.api.arguments import Context, FilePath, Layout, Mode, Range, Seed, Share, UnitKind, refuse
 from sctg.core.errors import ModelError
 from sctg.core.generation_config import DEFAULT_GUIDE_WEIGHT, GenerationConfig
 from sctg.core.schema import Decoding, Schema
@@ -42,6 +42,7 @@ class GenerationOptions:
     overwrite: bool = False
     guidance_scale: Annotated[float, Range(1, 100)] | None = None
     presence_penalty: _Strength | None = None
+    large_model: FilePath | None = None
 
 
 def resolve_config(
@@ -89,6 +90,7 @@ def resolve_config(
         rounds=rounds if decoding.samples else 1,
         overwrite=options.overwrite,
         language=ENGLISH,
+        large_model=str(options.large_model) if options.large_model else None,
     )
 
 

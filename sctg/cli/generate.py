@@ -11,6 +11,8 @@ FLAGS = {
     "Common options": {
         "--model NAME|DIR": "A shipped or trained generator, or any instruction-tuned hub model. The default is the "
         "schema's own generator, or SmolLM2 for facts and for a schema that has none.",
+        "--large-model NAME|DIR": "Write with this larger model, steered by the generator, for better text in more "
+        "time. It must have the generator's vocabulary, as HuggingFaceTB/SmolLM2-360M has.",
         "--plan A,B,C": "Write these roles, in this order, for every record.",
         "--mode": f"{shared.MODE_HELP} The default is past.",
         "--seed": "Another seed gives other drafts. Each record's id and title are part of the seed too.",

@@ -46,9 +46,10 @@ class GenerationConfig:
     rounds: int = 1
     overwrite: bool = False
     language: Language = Language()
+    large_model: str | None = None
 
 
 def decoding_entry(settings: GenerationConfig) -> Record:
     """Return the value of `generated.decoding`: what shapes a draft, besides its model, mode and seed."""
     names = ("candidates", "rounds", "guide_weight", "max_tokens", "context", "layout", "definitions", "unit")
-    return asdict(settings.decoding) | {name: getattr(settings, name) for name in names}
+    return asdict(settings.decoding) | {name: getattr(settings, name) for name in (*names, "large_model")}

@@ -7,7 +7,7 @@ from sctg.core.schema import NO_ROLE
 from sctg.core.words import words_of
 from sctg.english.splitting import split_sentences
 from sctg.english.words import is_content_word
-from sctg.scoring.metric import Counts, Figures, Metric, generated_text, share, shares
+from sctg.scoring.metric import Counts, Figures, Metric, generated_text, share
 
 
 def _count(name: str, texts: Sequence[str]) -> Counts:
@@ -30,12 +30,9 @@ class Novelty(Metric):
     name = "novelty"
 
     def check(self, record: Record) -> bool:
-        return bool(self.count([record])[0][self.name, "whole"])
+        return bool(self.count_one(record)[self.name, "whole"])
 
-    def count(self, records: Sequence[Record]) -> list[Counts]:
-        return list(map(self._count, records))
-
-    def _count(self, record: Record) -> Counts:
+    def count_one(self, record: Record) -> Counts:
         text = generated_text(record)
         has_units = record["generated"].get("units") is not None
         draft = [unit["text"] for unit in generated_units_of(record)] if has_units else split_sentences(text)
@@ -43,7 +40,7 @@ class Novelty(Metric):
         return {**_count(self.name, draft), **_count("novelty/source", own)}
 
     def figures(self, totals: Counts) -> Figures:
-        figures = shares(totals)
+        figures = super().figures(totals)
         if self.name in figures and figures.get("novelty/source"):
             figures["novelty/relative"] = figures[self.name] / figures["novelty/source"]
         return figures

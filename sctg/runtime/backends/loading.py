@@ -1,5 +1,6 @@
 """Choose and load the back end for a local model."""
 
+from sctg.core.errors import ModelError
 from sctg.core.generation_config import DEFAULT_BATCH_SIZE, GenerationConfig
 from sctg.runtime.backend import Backend
 from sctg.runtime.backends.cached import CachedBackend
@@ -7,6 +8,7 @@ from sctg.runtime.backends.encoder_decoder import EncoderDecoderBackend
 from sctg.runtime.backends.transformers_generate import TransformersBackend
 from sctg.runtime.cache import cached_by_model
 from sctg.runtime.devices import choose_device, choose_precision, set_precision
+from sctg.runtime.engines.proxy_engine import ProxyEngine
 from sctg.runtime.engines.spans import Engine
 from sctg.runtime.engines.torch_engine import TorchEngine, has_plain_attention
 from sctg.runtime.folder import ModelFolder
@@ -24,6 +26,8 @@ def load_backend(
     searches = settings.decoding.beams > 1
     network, tokenizer, engine = _load(model, settings.context, searches, device, precision)
     codec = Codec(network, tokenizer, settings.context, chat=not settings.trained and settings.layout == "paper")
+    if settings.large_model:
+        engine = _proxy_engine(model, settings.large_model, (settings.context, searches, device, precision))
     backend: CachedBackend | EncoderDecoderBackend | TransformersBackend
     if engine:
         backend = CachedBackend(network, codec, batch_size, engine)
@@ -33,6 +37,18 @@ def load_backend(
         backend = TransformersBackend(network, codec)
     backend.language = settings.language
     return backend
+
+
+def _proxy_engine(model: ModelFolder | str, large: str, options: tuple[int, bool, str, str]) -> Engine:
+    if not isinstance(model, ModelFolder) or model.tuning != "lora":
+        raise ModelError("--large-model needs a generator that is a LoRA adapter")
+    networks, tokenizers, engines = zip(*(_load(one, *options) for one in (large, model, str(model.base))), strict=True)
+    if not all(engines):
+        raise ModelError("--large-model needs causal models with plain attention, such as Llama, and no --beams")
+    sizes = {network.config.vocab_size for network in networks}
+    if len(sizes) > 1 or tokenizers[0].get_vocab() != tokenizers[1].get_vocab():
+        raise ModelError(f"{large} does not have the vocabulary of {model.base}, so {model.name} cannot steer it")
+    return ProxyEngine(*engines)
 
 
 @cached_by_model

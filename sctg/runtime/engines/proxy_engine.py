@@ -1,0 +1,34 @@
+"""Proxy tuning (Liu et al., 2024): what tuning did to a small model's logits is added to those of a large one."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sctg.runtime.engines.spans import Cache, Engine, Span
+
+
+class _Caches:
+    def __init__(self, parts: list[Cache]) -> None:
+        self.parts, self.capacity = parts, min(part.capacity for part in parts)
+
+    def move(self, slots: list[int], start: int) -> None:
+        for part in self.parts:
+            part.move(slots, start)
+
+
+class ProxyEngine:
+    """The three models have one vocabulary, and read the same tokens."""
+
+    def __init__(self, large: Engine, tuned: Engine, untuned: Engine) -> None:
+        self._engines = large, tuned, untuned
+
+    def new_cache(self, slots: int) -> _Caches:
+        return _Caches([engine.new_cache(slots) for engine in self._engines])
+
+    def logits(self, spans: list[Span]) -> NDArray[np.float32]:
+        large, tuned, untuned = (
+            engine.logits([replace(span, cache=span.cache.parts[number]) for span in spans])
+            for number, engine in enumerate(self._engines)
+        )
+        return large + tuned - untuned
