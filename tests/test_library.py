@@ -153,9 +153,6 @@ def test_any_iterable_of_mappings_will_do_and_none_is_an_absent_key(name):
     assert without_nulls(call(name, rows)) == without_nulls(call(name))
 
 
-NULL_IS_PRESENT = pytest.mark.xfail(
-    reason="the stage asks whether the key is there, not whether it is None", strict=True
-)
 RECIPE = {"title": "Soup", "ingredients": ["2 leeks"], "text": "Boil the leeks."}
 ONLY_TEXT = {"title": "Mill shuts", "text": "The mill shut.", "generated": {"text": "The mill burned."}}
 
@@ -167,8 +164,8 @@ ONLY_TEXT = {"title": "Mill shuts", "text": "The mill shut.", "generated": {"tex
         ("render", LABELLED[0], {}, {"format": "html"}),
         ("generate", OBJECTS[0], {}, {"model": GENERATOR, "max_tokens": 8}),
         ("check", ONLY_TEXT, {"units": None}, {}),
-        pytest.param("score", RECIPE, {}, {"metric": "ingredients"}, marks=NULL_IS_PRESENT),
-        *(pytest.param(name, ONLY_TEXT, {"units": None}, {}, marks=NULL_IS_PRESENT) for name in ("score", "render")),
+        ("score", RECIPE, {}, {"metric": "ingredients"}),
+        *((name, ONLY_TEXT, {"units": None}, {}) for name in ("score", "render")),
     ],
 )
 def test_a_draft_or_its_units_may_be_none(name, record, nulls, options):

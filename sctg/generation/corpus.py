@@ -34,7 +34,7 @@ class CorpusReader:
     plain: bool = False
 
     def read(self, record: Record) -> Pair | Document:
-        if "prompt" not in record or "units" in record:
+        if record.get("prompt") is None or record.get("units") is not None:
             brief, units = labelled_units(record, self.schema, self.fields, self.plain)
             return Document(brief, [unit["text"] for unit in units], list(map(_confidence, units)))
         self.schema.check_record(record)

@@ -106,7 +106,9 @@ def generated_passage(record: Record) -> Passage | None:
     generated = record.get("generated")
     if generated is None:
         return None
-    only_text = isinstance(generated, dict) and "units" not in generated and isinstance(generated.get("text"), str)
+    only_text = (
+        isinstance(generated, dict) and generated.get("units") is None and isinstance(generated.get("text"), str)
+    )
     units = [] if only_text else generated_units_of(record)
     passage = _passage(units, generated.get("text"))
     if not generated.get("ground") and stored_faults(record) is None:

@@ -19,7 +19,7 @@ class Accuracy(Metric):
     def check(self, record: Record) -> list[tuple[str, str]]:
         units = generated_units_of(record)
         for index, unit in enumerate(units):
-            if not unit.get("planned") and "facts" not in unit:
+            if not unit.get("planned") and unit.get("facts") is None:
                 raise RecordError(f'no "planned" in generated.units[{index}]; run sctg-generate first')
         planned = [unit.get("planned") for unit in units]
         found = roles_of(units, "generated.units") if any(planned) else planned

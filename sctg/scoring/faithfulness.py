@@ -23,7 +23,7 @@ class Ingredients(Metric):
         ingredients = list(filter(is_ingredient, strings_at(record, "ingredients")))
         if not ingredients:
             raise RecordError('no "ingredients"')
-        steps = generated_text(record) if "generated" in record else self._fields.text(record)
+        steps = generated_text(record) if record.get("generated") is not None else self._fields.text(record)
         return self._fields.title(record), ingredients, steps
 
     def count_one(self, record: Record) -> Counts:
@@ -32,7 +32,7 @@ class Ingredients(Metric):
         return used | share(f"{self.name}/unlisted", len(unlisted([title, *listed], steps)), 1)
 
     def signature(self, records: Sequence[Record]) -> str:
-        return f"steps:{'+'.join(sorted({'generated' if 'generated' in record else 'own' for record in records}))}"
+        return f"steps:{'+'.join(sorted({'generated' if record.get('generated') else 'own' for record in records}))}"
 
 
 class Grounding(Metric):
@@ -58,7 +58,7 @@ class Grounding(Metric):
         unsupported, omitted = stored_faults(record) or self._find_faults(record, self._fields)
         generated = record["generated"]
         facts = [] if generated.get("ground") == "text" else source_of(record, self._fields).facts
-        fallen = [bool(unit["fallback"]) for unit in generated.get("units") or [] if "fallback" in unit]
+        fallen = [bool(unit["fallback"]) for unit in generated.get("units") or [] if unit.get("fallback") is not None]
         return {
             **share(self.name, not (unsupported or omitted), 1),
             **share(f"{self.name}/unsupported", len({one["unit"] for one in unsupported}), len(draft_units(record))),

@@ -135,7 +135,7 @@ class Repetition(Metric):
 
     def check(self, record: Record) -> str:
         text = _within_limit(generated_text(record))
-        if "units" in record["generated"]:
+        if record["generated"].get("units") is not None:
             _within_limit(" ".join(unit["text"] for unit in generated_units_of(record)))
         return text
 

@@ -1,6 +1,5 @@
 """What one document's cache holds: a prompt, and the candidates that share it."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -12,7 +11,7 @@ from sctg.runtime.backends.local import Candidate
 from sctg.runtime.engines.spans import Cache, Span
 
 # Guidance reads each token twice. After this many, the text so far holds the model to its course.
-GUIDED_TOKENS = int(os.environ.get("GT", 16))
+GUIDED_TOKENS = 16
 
 
 @dataclass
