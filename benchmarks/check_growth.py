@@ -14,7 +14,8 @@ from typing import Any
 
 from sctg.api.generation_options import GenerationOptions, resolve_fact_config
 from sctg.checking.check import find_faults
-from sctg.core.records import Record
+from sctg.core.records import Fact, Record, Unit
+from sctg.core.resuming import without
 from sctg.core.schema import load_schema
 from sctg.writing.writer import FactWriter
 
@@ -34,19 +35,19 @@ def invented(size: int, seed: int) -> Record:
         "height": lambda: f"{chance.randrange(10**5)} cm",
         "motto": lambda: f"we {word()} the {word()}",
     }
-    facts = [
+    facts: list[Fact] = [
         {"subject": f"{word().title()} Hall", "type": kind, "value": value()}
         for _ in range(size // len(values))
         for kind, value in values.items()
     ]
     text = " ".join('The {type} of {subject} is "{value}".'.format(**fact) for fact in facts)
-    units = [{"text": f"{sentence}.", "role": "main_event"} for sentence in text.split(". ")]
+    units: list[Unit] = [{"text": f"{sentence}.", "role": "main_event"} for sentence in text.split(". ")]
     return {"facts": facts, "text": text, "units": units, "ingredients": ["2 leeks"], "generated": {"text": text}}
 
 
 def write(record: Record, ground: str) -> None:
     settings = resolve_fact_config(GenerationOptions(), "silent", load_schema("news"), chat=False)
-    run = FactWriter(SILENT, settings, ground).write({**record, "generated": None})
+    run = FactWriter(SILENT, settings, ground).write(without(record, "generated"))
     with suppress(StopIteration):
         next(run)
         while True:

@@ -13,6 +13,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 from sctg.api.defaults import ENTAILMENT_MODEL
 from sctg.checking.check import Entailer, find_faults
@@ -42,14 +43,16 @@ def planted(sentence: str, whole: str, strangers: list[str], chance: random.Rand
 
 
 def flagged(record: Record, sentences: list[str], entailer: Entailer | None = None) -> list[bool]:
-    draft = {**record, "generated": {"units": [{"text": text} for text in sentences]}}
+    draft: Record = {**record, "generated": {"units": [{"text": text} for text in sentences]}}
     faulty = {fault["unit"] for fault in find_faults(draft, entailer=entailer).unsupported}
     return [index in faulty for index in range(len(sentences))]
 
 
 def main(data: Path) -> None:
     with gzip.open(data / "news-discourse" / "validation.jsonl.gz") as lines:
-        articles = [{**one, "true": [unit["text"] for unit in one["units"]]} for one in map(json.loads, lines)]
+        articles: list[Any] = [
+            {**one, "true": [unit["text"] for unit in one["units"]]} for one in map(json.loads, lines)
+        ]
     reworded = [json.loads(line) for line in (Path(__file__).parent / "reworded.jsonl").read_text().splitlines()]
     strangers, chance = names_in(" ".join(text for one in articles for text in one["true"])), random.Random(0)
     results: dict[tuple[str, str], list[bool]] = defaultdict(list)

@@ -14,17 +14,17 @@ from typing import get_args
 
 from sctg.api.metrics import ModelFree
 from sctg.cli.main import command
-from sctg.core.records import Record
+from sctg.core.records import JsonObject
 from sctg.core.schema import load_schema
 
 _WORDS = ["".join(parts) for parts in product("bdfgklmnprst", "aeiou", "dlmnrst", ["a", "en", "ing", "or", "y"] * 2)]
 _ZIPF = list(accumulate(1 / rank for rank in range(1, len(_WORDS) + 1)))
 
 
-def article(sentences: int) -> Record:
+def article(sentences: int) -> JsonObject:
     chance, roles = random.Random(0), load_schema("news").role_ids
 
-    def part() -> Record:
+    def part() -> JsonObject:
         texts = [f"The {' '.join(chance.choices(_WORDS, cum_weights=_ZIPF, k=20))}." for _ in range(sentences)]
         units = [{"text": text} | {key: chance.choice(roles) for key in ("role", "planned", "gold")} for text in texts]
         return {"text": " ".join(texts), "units": units}
@@ -32,7 +32,7 @@ def article(sentences: int) -> Record:
     return {**part(), "generated": part(), "ingredients": [f"2 cups {word}" for word in _WORDS[: sentences // 10]]}
 
 
-def catalogue(size: int) -> Record:
+def catalogue(size: int) -> JsonObject:
     names = random.Random(0).sample(sorted(set(_WORDS)), size)
     facts = [{"type": f"{name} height", "value": f"{number} cm"} for number, name in enumerate(names, 1)]
     text = " ".join(f"Its {fact['type']} is {fact['value']}." for fact in facts)
@@ -44,7 +44,7 @@ def catalogue(size: int) -> Record:
     }
 
 
-def seconds(arguments: list[str], record: Record) -> float:
+def seconds(arguments: list[str], record: JsonObject) -> float:
     with tempfile.NamedTemporaryFile("w") as source:
         print(json.dumps(record), file=source, flush=True)
         started = time.process_time()
@@ -53,7 +53,7 @@ def seconds(arguments: list[str], record: Record) -> float:
         return time.process_time() - started
 
 
-def report(line: str, make: Callable[[int], Record]) -> None:
+def report(line: str, make: Callable[[int], JsonObject]) -> None:
     _, small, large = (seconds(line.split(), make(size)) for size in (20, 200, 2000))
     sizes = {"facts" if make is catalogue else "sentences": [200, 2000], "seconds": [round(small, 3), round(large, 3)]}
     print(json.dumps({"command": f"sctg-{line}", **sizes, "ratio": round(large / small, 1)}), flush=True)

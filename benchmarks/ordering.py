@@ -71,9 +71,9 @@ def unseen() -> None:
     records = load("facts/webnlg-train")
     for method in (*METHODS, "untrained"):
         sets = []
-        for category in sorted({record["category"] for record in records}):
-            orderer = train([record for record in records if record["category"] != category], method)
-            sets += measure(orderer, [record for record in records if record["category"] == category])
+        for category in sorted({str(record.get("category")) for record in records}):
+            orderer = train([record for record in records if record.get("category") != category], method)
+            sets += measure(orderer, [record for record in records if record.get("category") == category])
         show(f"left out, {method}", sets)
 
 
@@ -101,7 +101,7 @@ def domains() -> None:
 
 def speed() -> None:
     known, tried = load("facts/webnlg-train"), load("facts/webnlg-dev")
-    large = {"facts": random.Random(0).sample([fact for record in tried for fact in record["facts"]], 100)}
+    large: Record = {"facts": random.Random(0).sample([fact for record in tried for fact in record["facts"]], 100)}
     train(known[:20], "tree")  # The imports are not timed.
     for method in METHODS:
         start = time.perf_counter()

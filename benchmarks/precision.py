@@ -11,7 +11,7 @@ from torch.nn.functional import cross_entropy
 
 from sctg.core.records import Record
 from sctg.generation.examples import CausalExample, ExampleMaker
-from sctg.instructions.document import DEFAULT_CONTEXT, labelled_document
+from sctg.instructions.document import DEFAULT_CONTEXT, labelled_units
 from sctg.instructions.inline import Outline
 from sctg.runtime.backends.loading import make_engine
 from sctg.runtime.catalog import require_folder
@@ -30,8 +30,8 @@ def mean_loss(records: list[Record], precision: str) -> tuple[float, int]:
     engine = make_engine(network, DEFAULT_CONTEXT, precision=precision)
     summed, targets = 0.0, 0
     for record in records:
-        brief, texts = labelled_document(record, MODEL.schema)
-        example = next(maker.inline(Outline.of(brief, "past"), texts))
+        brief, units = labelled_units(record, MODEL.schema)
+        example = next(maker.inline(Outline.of(brief, "past"), [unit["text"] for unit in units]))
         assert isinstance(example, CausalExample)
         size = example.tokens
         span = Span(engine.new_cache(size), example.ids, example.positions, np.tri(size, dtype=bool), size)

@@ -14,12 +14,12 @@ from pathlib import Path
 
 from nltk.tokenize.punkt import PunktSentenceTokenizer
 
-from sctg.core.records import Record
+from sctg.core.records import JsonObject
 from sctg.english.punkt import load_parameters
 from sctg.english.splitting import split_sentences
 
 
-def read(path: Path) -> list[Record]:
+def read(path: Path) -> list[JsonObject]:
     with gzip.open(path) as lines:
         return [json.loads(line) for line in lines]
 

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from sctg.core.records import Record, Unit
+from sctg.core.records import JsonObject, Unit
 from sctg.core.schema import NO_ROLE
 from sctg.core.streams import RecordStream
 from sctg.core.words import words_of
@@ -19,7 +19,7 @@ def on_subject(titles: list[str], documents: list[list[Unit]]) -> float:
     return round(fmean(not subject.isdisjoint(words_of(unit["text"])) for subject, units in pairs for unit in units), 2)
 
 
-def measure(titles: list[str], documents: list[list[Unit]]) -> Record:
+def measure(titles: list[str], documents: list[list[Unit]]) -> JsonObject:
     units = [unit for document in documents for unit in document]
     sentences = [words_of(unit["text"]) for unit in units]
     return {

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from statistics import fmean
 
 import sctg
-from sctg.core.records import Record
+from sctg.core.records import Record, Unit
 from sctg.core.schema import NO_ROLE
 from sctg.core.text import one_line
 from sctg.english.quotes import balance_quotes
@@ -31,7 +31,7 @@ MOST_WORDS = 300
 
 
 def whole_sentences(record: Record) -> Record:
-    units, words = [], 0
+    units, words = list[Unit](), 0
     for unit in record["units"]:
         text = balance_quotes(DATELINE.sub("", one_line(unit["text"])))
         length = len(text.split())

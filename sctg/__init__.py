@@ -20,14 +20,14 @@ from sctg.api.train_labeler import train_labeler
 from sctg.api.train_orderer import train_orderer
 from sctg.api.train_planner import train_planner
 from sctg.core.errors import RecordError, SctgError, UsageError
-from sctg.core.records import Record, Unit
+from sctg.core.records import Fact, Generated, Record, Unit
 from sctg.core.version import __version__
 
 # fmt: off
 __all__ = [
-    "Record", "RecordError", "SctgError", "Unit", "UsageError", "__version__", "check", "clean", "generate", "import_",
-    "label", "make_instructions", "models", "order_facts", "plan", "read", "render", "score", "segment", "split",
-    "train_generator", "train_labeler", "train_orderer", "train_planner", "write",
+    "Fact", "Generated", "Record", "RecordError", "SctgError", "Unit", "UsageError", "__version__", "check", "clean",
+    "generate", "import_", "label", "make_instructions", "models", "order_facts", "plan", "read", "render", "score",
+    "segment", "split", "train_generator", "train_labeler", "train_orderer", "train_planner", "write",
 ]
 # fmt: on
 

@@ -14,7 +14,7 @@ MOVED = {
     "facts.constraints": "ordering.constraints",
     "facts.methods": "ordering.methods",
     "facts.ordering": "ordering.records",
-    "facts.records": """core.facts read_lesson=ordering.examples:read_ordering_example
+    "facts.records": """Fact=core.facts:Triple core.facts read_lesson=ordering.examples:read_ordering_example
         Lesson=ordering.examples:OrderingExample""",
     "facts.stepwise": "ordering.stepwise",
     "generation.backend": "runtime.backend",

@@ -22,7 +22,7 @@ from sctg.generation.examples import ExampleMaker
 from sctg.generation.task import GeneratorTask
 from sctg.generation.training import PromptSettings, train_generator
 from sctg.generation.writer import Writer
-from sctg.instructions.document import labelled_document
+from sctg.instructions.document import labelled_units
 from sctg.instructions.inline import Outline
 from sctg.labeling import training as labeler_training
 from sctg.labeling.corpus import read_labelled
@@ -124,7 +124,8 @@ def write(model, news, precision="fp32"):
 @pytest.mark.parametrize("name", WRITERS)
 def test_a_generator_loads_with_the_loss_that_it_was_trained_to(base, news, tmp_path, name, method):
     folder = teach_generator(base(name), news, tmp_path, method)
-    brief, texts = labelled_document(RECORD, news)
+    brief, labelled = labelled_units(RECORD, news)
+    texts = [unit["text"] for unit in labelled]
 
     def loss(model):
         """One example a unit, under the network's own mask, which is how it is read when it writes."""

@@ -5,7 +5,7 @@ from support import INCIDENT_SCHEMA, fails, ok
 
 from sctg.core.errors import RecordError
 from sctg.core.schema import load_schema
-from sctg.instructions.document import MODES, TAG, Brief, labelled_document
+from sctg.instructions.document import MODES, TAG, Brief, labelled_units
 from sctg.instructions.inline import Outline, Window
 from sctg.instructions.pairs import make_pairs, read_inline_pair
 from sctg.instructions.paper import fit_prompt, paper_prompt
@@ -56,7 +56,8 @@ def test_the_inline_layout_is_one_pair_a_document():
 
 @pytest.mark.parametrize("mode", MODES)
 def test_each_mode_shows_its_roles_and_no_others(mode):
-    brief, texts = labelled_document(RECORD, NEWS)
+    brief, labelled = labelled_units(RECORD, NEWS)
+    texts = [unit["text"] for unit in labelled]
     expected = {"[Main Event]", "[Consequence]", "[Historical Event]"} - {
         "local": {"[Main Event]", "[Historical Event]"},
         "past": {"[Historical Event]"},
@@ -87,7 +88,8 @@ def test_an_inline_pair_reads_back_as_its_document(mode, title, texts):
         "ingredients": ["salt"],
         "units": [{"text": text, "role": "consequence"} for text in texts],
     }
-    brief, cleaned = labelled_document(record, NEWS)
+    brief, labelled = labelled_units(record, NEWS)
+    cleaned = [unit["text"] for unit in labelled]
     pair = list(make_pairs(record, NEWS, mode, "inline"))[-1]
     outline, found, first = read_inline_pair(pair["prompt"], pair["completion"], mode)
     assert (outline.inputs, found) == (Outline.of(brief, mode).inputs, cleaned)

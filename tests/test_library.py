@@ -7,12 +7,14 @@ import inspect
 import logging
 import os
 import random
+import re
 import shutil
 import sys
 import warnings
 from itertools import count, islice
 from keyword import iskeyword
 from types import MappingProxyType
+from typing import is_typeddict
 
 import click
 import numpy as np
@@ -363,3 +365,19 @@ def test_a_whole_pipeline_is_four_lines():
     assert isinstance(lines, list)
     assert (lines[0]["metric"], lines[0]["value"], lines[0]["documents"]) == ("accuracy", 1, 3)
     assert lines[0]["signature"].startswith("labeler:news-labeler|ranker:news-ranker|")
+
+
+def test_the_typed_dicts_have_every_documented_key():
+    page = (ROOT / "docs" / "record.md").read_text().partition("## Other lines")[0]
+    kinds = {"": sctg.Record, "units": sctg.Unit, "facts": sctg.Fact, "generated": sctg.Generated}
+    named = {owner: set() for owner in kinds}
+    for cell, about in re.findall(r"^\| (`.*?) \| (.*)", page, re.MULTILINE):
+        for path in re.findall(r"`(.*?)`", cell):
+            *owners, key = path.replace("[]", "").split(".")
+            named[owners[-1] if owners else ""].add(key)
+            if key in kinds and (inner := re.search(r"`\{(.*?)\}`", about)):
+                named[key].update(inner[1].split(", "))
+    for owner, kind in kinds.items():
+        assert is_typeddict(kind)
+        assert named[owner] and named[owner] <= kind.__annotations__.keys()
+    assert [kind.__required_keys__ for kind in kinds.values()] == [set(), {"text"}, {"type", "value"}, set()]

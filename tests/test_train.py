@@ -14,7 +14,7 @@ from sctg.generation.examples import ExampleMaker
 from sctg.generation.task import GeneratorTask
 from sctg.generation.training import PromptSettings, train_generator
 from sctg.generation.writer import Writer
-from sctg.instructions.document import MODES, labelled_document
+from sctg.instructions.document import MODES, labelled_units
 from sctg.instructions.inline import Outline
 from sctg.instructions.pairs import make_pairs
 from sctg.labeling.corpus import read_labelled
@@ -97,7 +97,8 @@ def test_pairs_and_records_teach_the_same(tiniest, news, tmp_path, mode, layout)
 @pytest.mark.parametrize("context", [1024, 96])
 def test_the_local_mask_equals_one_pair_a_unit(tiny, news, base, context):
     network, tokenizer = load_network(tiny(base), writes_text=True)
-    brief, texts = labelled_document(read(LABELLED)[0], news)
+    brief, labelled = labelled_units(read(LABELLED)[0], news)
+    texts = [unit["text"] for unit in labelled]
     makers = (ExampleMaker(Codec(network, tokenizer, context), 256, branching) for branching in (True, False))
     masked, apart = (list(maker.inline(Outline.of(brief, "local"), texts)) for maker in makers)
     assert len(masked) < len(apart) == len(texts)

@@ -9,7 +9,7 @@ import numpy as np
 
 from sctg.core.errors import TrainingError
 from sctg.core.facts import Types
-from sctg.core.records import Record
+from sctg.core.records import JsonObject
 from sctg.ordering.entities import Entities
 from sctg.ordering.examples import OrderingExample
 from sctg.ordering.orderer import Orderer
@@ -42,7 +42,7 @@ def _stages(orderer: Orderer, example: OrderingExample) -> Measures:
     return measures
 
 
-def validate(orderer: Orderer, lessons: Sequence[OrderingExample]) -> Record:
+def validate(orderer: Orderer, lessons: Sequence[OrderingExample]) -> JsonObject:
     lines = order_scores([measure_example(orderer, example) for example in lessons])
     names = {EXACT: "validation_accuracy", TAU: "validation_tau", EDITS: "validation_edit_distance"}
     return {names[line["metric"]]: line["value"] for line in lines if line["metric"] in names}
@@ -68,7 +68,7 @@ def deal_folds(
     return folds
 
 
-def _paired_test(metric: str, folds: list[list[Measures]], baseline: list[list[Measures]]) -> Record:
+def _paired_test(metric: str, folds: list[list[Measures]], baseline: list[list[Measures]]) -> JsonObject:
     """A two-tailed t-test on the folds' means. `t` is null where the difference is the same in every fold."""
     from scipy.stats import ttest_1samp
 
@@ -77,7 +77,7 @@ def _paired_test(metric: str, folds: list[list[Measures]], baseline: list[list[M
         for pair in zip(folds, baseline, strict=True)
     ]
     means = np.array([np.mean(fold) for fold in gaps if fold]).round(12)
-    test: Record = {"difference": round(float(means.mean()), 6), "t": None, "p": None}
+    test: JsonObject = {"difference": round(float(means.mean()), 6), "t": None, "p": None}
     if len(means) < 2:
         return test
     if np.ptp(means) == 0:
@@ -92,7 +92,7 @@ def cross_validate(
     trainers: Mapping[str, Trainer],
     baselines: Sequence[str] = (),
     seed: int = 0,
-) -> Iterator[Record]:
+) -> Iterator[JsonObject]:
     """Yield each system's score lines. `against` holds its test against each of `baselines`, which are systems too."""
     results: dict[str, list[list[Measures]]] = {system: [] for system in trainers}
     for fold in folds:

@@ -47,8 +47,8 @@ def open_stream(files: Sequence[FilePath], folders: bool = False) -> RecordStrea
 @public()
 def write(records: Iterable[Mapping[str, Any] | str] | str, file: FilePath = STDIN) -> None:
     """Write records as JSON Lines, or text as it is. The file changes only at the end, so it may be the input."""
-    refuse(isinstance(records, Mapping) or not isinstance(records, Iterable), "write() takes records, then a file")
-    refuse(not isinstance(file, str | os.PathLike), "write() takes records, then a file")
+    are_records = isinstance(records, Iterable) and not isinstance(records, Mapping)
+    refuse(not (are_records and isinstance(file, str | os.PathLike)), "write() takes records, then a file")
     pieces = map(as_bytes, [records] if isinstance(records, str) else records)
     if file == STDIN:
         sys.stdout.writelines(piece.decode() for piece in pieces)

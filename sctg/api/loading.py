@@ -1,4 +1,4 @@
-"""Load a model once, however many calls use it."""
+"""Refuse a device or a model that is not there, and put questions to a model."""
 
 from functools import partial
 

@@ -5,6 +5,7 @@ from sctg.api.arguments import FilePath, Layout, Mode, Records, UnitKind, public
 from sctg.api.defaults import given_schema, schema_for_run
 from sctg.api.generation_options import refuse_inline_definitions
 from sctg.api.job import FilterOptions, Job
+from sctg.core.records import JsonObject
 from sctg.instructions.pairs import make_pairs
 
 
@@ -18,12 +19,12 @@ def make_instructions(
     unit: UnitKind = "sentence",
     schema: FilePath | None = None,
     **shared: Any,
-) -> Iterator[dict[str, Any]]:
+) -> Iterator[JsonObject]:
     """Turn labelled records into training pairs."""
     refuse_inline_definitions(layout, definitions)
     job, given = Job(records, shared), given_schema(schema)
 
-    def pairs() -> Iterator[dict[str, Any]]:
+    def pairs() -> Iterator[JsonObject]:
         roles = schema_for_run(given, job.records.first_good())
         for some in job.records.map(lambda one: make_pairs(one, roles, mode, layout, definitions, unit, job.fields)):
             yield from some

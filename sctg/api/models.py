@@ -1,16 +1,16 @@
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from sctg.api.arguments import FilePath, listed, public, refuse
 from sctg.api.defaults import ENTAILMENT_MODEL, FACT_WRITER, ZERO_SHOT_WRITER
 from sctg.api.job import Job
+from sctg.core.records import JsonObject
 from sctg.labeling.loading import ZERO_SHOT_LABELER
 from sctg.runtime.catalog import require_folder, shipped_models
 from sctg.runtime.folder import ModelFolder
 
 
-def _describe(folder: ModelFolder) -> dict[str, Any]:
+def _describe(folder: ModelFolder) -> JsonObject:
     is_named = folder.name in (f"{folder.schema.name}-{job}" for job in (folder.kind, "ranker"))
     return {
         "name": folder.name,
@@ -36,7 +36,7 @@ def _download(folders: Sequence[ModelFolder]) -> None:
 @public()
 def models(
     *, download: bool = False, export: Sequence[FilePath] | None = None, output: FilePath | None = None
-) -> list[dict[str, Any]]:
+) -> list[JsonObject]:
     """List the shipped models. `export` is a generator's name and a folder to write it to, for a server."""
     refuse(export is not None and len(listed(export)) != 2, "--export takes a generator and a folder")
     folders = shipped_models()

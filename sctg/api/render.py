@@ -9,7 +9,7 @@ from sctg.api.defaults import given_schema, schema_for_run
 from sctg.api.job import FilterOptions, Job, check_figure_path
 from sctg.core.errors import SchemaError
 from sctg.core.fact_sheet import with_preface, write_set
-from sctg.core.records import Record
+from sctg.core.records import JsonObject, Record
 
 
 @public(FilterOptions)
@@ -52,7 +52,7 @@ def render(
             labels = schema_for_run(given, systems[0][1] if systems else None)
         except SchemaError:
             labels = None  # Role ids stand in for the labels of a schema that was not given.
-        heat_maps, scores = HeatMaps(Legend(labels)), list[Record]()
+        heat_maps, scores = HeatMaps(Legend(labels)), list[JsonObject]()
         renderer = (
             MarkdownRenderer(labels, roles) if format == "markdown" else TextRenderer(labels, colour, roles, columns)
         )
@@ -66,7 +66,7 @@ def render(
 
         def show(record: Record, name: str) -> str:
             if is_score_line(record):
-                scores.append(checked_score_line(record))
+                scores.append(checked_score_line(dict(record)))
                 return ""
             system = name if len(systems) > 1 else ""
             shown = (

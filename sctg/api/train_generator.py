@@ -6,6 +6,7 @@ from sctg.api.defaults import given_schema, schema_for_run
 from sctg.api.generation_options import refuse_inline_definitions
 from sctg.api.job import InputOptions
 from sctg.api.training import NetworkOptions, TrainingJob
+from sctg.core.records import JsonObject
 from sctg.generation.corpus import CorpusReader
 from sctg.instructions.document import DEFAULT_CONTEXT, MODES, PLAIN
 from sctg.runtime.training_config import Tuning
@@ -34,7 +35,7 @@ def train_generator(
     balance: Share = 0.0,
     discriminative: Annotated[float, Range(0, 100)] = 0.0,
     **shared: Any,
-) -> list[dict[str, Any]]:
+) -> list[JsonObject]:
     """Train a generator on labelled records or on pairs, write it to the folder `output`, and return its reports."""
     refuse_inline_definitions(layout, definitions)
     options, modes = pick(NetworkOptions, shared), tuple(listed(mode)) or MODES

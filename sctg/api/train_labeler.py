@@ -5,6 +5,7 @@ from sctg.api.arguments import FilePath, Positive, Range, Rate, Records, pick, p
 from sctg.api.defaults import given_schema, schema_for_run
 from sctg.api.job import InputOptions
 from sctg.api.training import NetworkOptions, TrainingJob
+from sctg.core.records import JsonObject
 from sctg.labeling.corpus import read_labelled
 from sctg.runtime.training_config import Tuning
 
@@ -28,7 +29,7 @@ def train_labeler(
     readers: Positive = 4,
     head_learning_rate: Rate = 1e-3,
     **shared: Any,
-) -> list[dict[str, Any]]:
+) -> list[JsonObject]:
     """Train a labeller on records whose units have roles, write it to the folder `output`, and return its reports."""
     refuse(
         window and (spans or not neighbours), "--window reads neighbours, and cannot go with --no-neighbours or --spans"

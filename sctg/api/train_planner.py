@@ -5,6 +5,7 @@ from sctg.api.arguments import FilePath, Records, Seed, public
 from sctg.api.defaults import given_schema, schema_for_run
 from sctg.api.job import InputOptions
 from sctg.api.training import TrainingJob
+from sctg.core.records import JsonObject
 from sctg.planning.chain import ChainPlanner, read_example
 
 
@@ -18,7 +19,7 @@ def train_planner(
     schema: FilePath | None = None,
     seed: Seed = 0,
     **shared: Any,
-) -> list[dict[str, Any]]:
+) -> list[JsonObject]:
     """Learn plans from labelled records, write the planner to the folder `output`, and return its report."""
     from sctg.scoring.plans import compare_plans
 

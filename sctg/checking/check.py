@@ -43,8 +43,9 @@ def find_faults(record: Record, fields: Fields = DEFAULT_FIELDS, entailer: Entai
 
 def check(record: Record, fields: Fields = DEFAULT_FIELDS, entailer: Entailer | None = None) -> Record:
     """Return the record with `generated.unsupported` and `generated.omitted`."""
-    found = find_faults(record, fields, entailer)._asdict() | ({"entailer": entailer.name} if entailer else {})
-    return {**record, "generated": without(record["generated"], "entailer") | found}
+    unsupported, omitted = find_faults(record, fields, entailer)
+    draft = without(record["generated"], "entailer") | {"unsupported": unsupported, "omitted": omitted}
+    return {**record, "generated": draft | {"entailer": entailer.name} if entailer else draft}
 
 
 def hold_if_faulty(record: Record) -> Record:

@@ -1,5 +1,7 @@
 """The failures that a user can put right. The command line shows each as one line."""
 
+from collections.abc import Mapping
+
 
 class SctgError(Exception):
     """A failure whose message names the cause."""
@@ -16,7 +18,7 @@ class Dropped(RecordError):
 class Held(Dropped):
     """A check holds a record back. `record` has what was found."""
 
-    def __init__(self, reason: str, record: dict[str, object]) -> None:
+    def __init__(self, reason: str, record: Mapping[str, object]) -> None:
         super().__init__(reason)
         self.record = record
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from sctg.core.errors import RecordError
-from sctg.core.facts import MAX_FACTS, Fact, as_text, listed_facts, read_fact
+from sctg.core.facts import MAX_FACTS, Triple, as_text, listed_facts, read_fact
 from sctg.core.jsonl import decode_text, encode_record
 from sctg.core.lines import Line, Pause, read_lines
-from sctg.core.records import DEFAULT_FIELDS, Fields, Record
+from sctg.core.records import DEFAULT_FIELDS, Fields, JsonObject, Record
 
 _PREFACE = """\
 # Under each heading, move the lines into the order in which they are best told.
@@ -29,7 +29,7 @@ def _unescaped(name: str) -> str:
     return re.sub(r"\\(.)", r"\1", name.strip())
 
 
-def fact_line(fact: Fact) -> str:
+def fact_line(fact: Triple) -> str:
     subject = f"{_escaped(fact.subject)} | " if fact.subject else ""
     return f"{subject}{_escaped(fact.type)}: {fact.value}".rstrip()
 
@@ -44,7 +44,7 @@ def with_preface(sets: Iterable[str]) -> Iterator[str]:
     return (text if number else _PREFACE + text for number, text in enumerate(sets))
 
 
-def _read_fact(text: str) -> Record:
+def _read_fact(text: str) -> JsonObject:
     found = _FACT.fullmatch(text)
     if not found:
         raise RecordError('not a fact; write "type: value" or "subject | type: value", all on one line')
@@ -57,7 +57,7 @@ def _as_json(lines: list[Line]) -> Line:
     line = lines[0]
     try:
         heading = _HEADING.fullmatch(decode_text(line.content))
-        record: Record = {key: text for key, text in (heading.groupdict() if heading else {}).items() if text}
+        record: JsonObject = {key: text for key, text in (heading.groupdict() if heading else {}).items() if text}
         record["facts"] = []
         for line in lines[1:]:
             record["facts"].append(_read_fact(decode_text(line.content)))

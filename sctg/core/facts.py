@@ -6,16 +6,15 @@ from typing import NamedTuple
 
 from sctg.core.errors import RecordError
 from sctg.core.jsonl import encode_record
-from sctg.core.records import Record, checked_list, string_at, wrong_type
+from sctg.core.records import Fact, Record, checked_list, string_at, wrong_type
 from sctg.core.text import one_line
 
 # Every pair of facts is weighed, so the time grows with the square.
 MAX_FACTS = 2000
-REASONS = "order_reasons"
 Types = tuple[str, ...]
 
 
-class Fact(NamedTuple):
+class Triple(NamedTuple):
     """What an orderer reads of a fact. The subject is empty if there is none."""
 
     type: str
@@ -32,9 +31,9 @@ def type_key(name: str) -> str:
     return one_line(name).casefold()
 
 
-def listed_facts(record: Record) -> list[Record]:
+def listed_facts(record: Record) -> list[Fact]:
     """Return `facts` as a list, also when it is an object of type to value."""
-    facts = record.get("facts")
+    facts: object = record.get("facts")
     if facts is None:
         raise RecordError('no "facts"')
     if isinstance(facts, dict):
@@ -49,14 +48,14 @@ def listed_facts(record: Record) -> list[Record]:
     return facts
 
 
-def read_fact(fact: Record) -> Fact:
+def read_fact(fact: Fact) -> Triple:
     subject = fact.get("subject")
-    return Fact(one_line(fact["type"]), "" if subject is None else as_text(subject), as_text(fact["value"]))
+    return Triple(one_line(fact["type"]), "" if subject is None else as_text(subject), as_text(fact["value"]))
 
 
 def orders_of(record: Record) -> list[Types]:
     """A lone list of types is one order."""
-    orders = record.get("orders")
+    orders: object = record.get("orders")
     if orders is None:
         return []
     if not isinstance(orders, list):

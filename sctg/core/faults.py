@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from sctg.core.errors import RecordError
-from sctg.core.records import Record
+from sctg.core.records import JsonObject, Record
 
 
 class Faults(NamedTuple):
     """`unsupported` holds {unit, text, kind}, and `omitted` indexes of facts."""
 
-    unsupported: list[Record]
+    unsupported: list[JsonObject]
     omitted: list[int]
 
 
@@ -20,7 +20,7 @@ def _is_fault(one: object) -> bool:
 
 def stored_faults(record: Record) -> Faults | None:
     """Return what an earlier check wrote in the record."""
-    unsupported, omitted = (record["generated"].get(key) for key in Faults._fields)
+    unsupported, omitted = record["generated"].get("unsupported"), record["generated"].get("omitted")
     if unsupported is None or omitted is None:
         return None
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 
-from sctg.core.records import Record
+from sctg.core.records import JsonObject
 from sctg.core.schema import Decoding, Schema
 
 DEFAULT_BATCH_SIZE = 32
@@ -49,7 +49,7 @@ class GenerationConfig:
     large_model: str | None = None
 
 
-def decoding_entry(settings: GenerationConfig) -> Record:
+def decoding_entry(settings: GenerationConfig) -> JsonObject:
     """Return the value of `generated.decoding`: what shapes a draft, besides its model, mode and seed."""
     names = ("candidates", "rounds", "guide_weight", "max_tokens", "context", "layout", "definitions", "unit")
     return asdict(settings.decoding) | {name: getattr(settings, name) for name in (*names, "large_model")}

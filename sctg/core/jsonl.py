@@ -2,7 +2,7 @@
 
 import json
 import re
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 import simplejson
 
@@ -71,7 +71,7 @@ def decode_record(line: bytes) -> Record:
         raise RecordError("nested too deeply to read") from None
     if not isinstance(value, dict):
         raise RecordError(f"not a JSON object but {describe_type(value)}")
-    return value
+    return cast(Record, value)
 
 
 def encode_record(record: Any) -> bytes:

@@ -3,7 +3,7 @@
 from functools import cache
 
 from sctg.core.errors import RecordError
-from sctg.core.records import Record, generated_units_of
+from sctg.core.records import Generated, Record, generated_units_of
 from sctg.core.resuming import without
 from sctg.core.schema import DEFAULT_SCHEMA, NO_ROLE, Schema, built_in_names, load_schema, schema_name_of
 
@@ -58,7 +58,7 @@ _OF_A_DRAFT = (
 )
 
 
-def with_draft(record: Record, draft: Record, overwrite: bool) -> Record:
+def with_draft(record: Record, draft: Generated, overwrite: bool) -> Record:
     """Replace an earlier draft, with its labels, checks and scores. An edited or rated one needs `overwrite`."""
     if (earlier := record.get("generated")) is None:
         return {**record, "generated": draft}
@@ -75,5 +75,5 @@ def with_draft(record: Record, draft: Record, overwrite: bool) -> Record:
     is_rated = isinstance(ratings, dict) and not ratings.keys().isdisjoint(_OF_A_DRAFT)
     if not overwrite and (is_edited or is_rated or not earlier.get("model")):
         raise would_lose('"generated" was written, edited or rated by hand, and that')
-    unrated = {"ratings": without(record["ratings"], *_OF_A_DRAFT)} if is_rated else {}
+    unrated: Record = {"ratings": without(record["ratings"], *_OF_A_DRAFT)} if is_rated else {}
     return without_scores(record, *_OF_A_DRAFT) | unrated | {"generated": draft}

@@ -1,13 +1,73 @@
-"""Checked access to the keys of a record."""
+"""The keys of a record, and checked access to them. Input is not checked until a stage reads the key."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Number
-from typing import Any
+from typing import Any, NotRequired, Required, TypedDict
 
 from sctg.core.errors import RecordError
 
-Record = dict[str, Any]
-Unit = dict[str, Any]
+JsonObject = dict[str, Any]
+
+
+class Unit(TypedDict, total=False):
+    text: Required[str]
+    paragraph: int
+    start: int
+    end: int
+    role: str
+    confidence: float
+    gold: str
+    planned: str | None
+    forced: bool
+    facts: list[int]
+    fallback: bool
+
+
+class Fact(TypedDict):
+    type: str
+    value: Any
+    subject: NotRequired[str]
+    text: NotRequired[str]
+    role: NotRequired[str]
+
+
+class Generated(TypedDict, total=False):
+    text: str
+    units: list[Unit]
+    model: str
+    mode: str
+    seed: int
+    ranker: str | None
+    guide: str
+    labeler: str
+    decoding: JsonObject
+    ground: str
+    skipped: list[str]
+    blank: list[int]
+    unsupported: list[JsonObject]
+    omitted: list[int]
+    entailer: str
+
+
+class Record(TypedDict, total=False):
+    id: str | int | float
+    title: str
+    headline: str
+    text: str
+    ingredients: list[str]
+    schema: str
+    units: list[Unit]
+    labeler: str
+    plan: list[str]
+    facts: list[Fact]
+    orders: list[list[str]]
+    order_reasons: list[str]
+    references: list[str]
+    findings: list[JsonObject]
+    generated: Generated
+    scores: dict[str, float]
+    ratings: dict[str, float]
 
 
 def describe_type(value: object) -> str:
@@ -21,7 +81,7 @@ def wrong_type(key: str, value: object, wanted: str) -> RecordError:
     return RecordError(f'"{key}" is {describe_type(value)}, not {wanted}')
 
 
-def string_at(holder: dict[str, Any], key: str, path: str = "") -> str:
+def string_at(holder: Mapping[str, object], key: str, path: str = "") -> str:
     if key not in holder:
         raise RecordError(f'no "{path}{key}"')
     value = holder[key]
@@ -40,9 +100,9 @@ def checked_list(values: object, path: str, wanted: str, kind: type, each: str) 
     return values
 
 
-def strings_at(record: Record, key: str) -> list[str]:
+def strings_at(holder: Mapping[str, object], key: str) -> list[str]:
     """Return a list of strings; a key that is absent or null gives an empty one."""
-    values = record.get(key)
+    values = holder.get(key)
     return [] if values is None else checked_list(values, key, "a list of strings", str, "a string")
 
 

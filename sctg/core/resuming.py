@@ -1,12 +1,15 @@
 """Pass over the input that an earlier run has done."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
+from typing import TypeVar, cast
 
 from sctg.core.errors import RecordError, SctgError
 from sctg.core.records import Record
 from sctg.core.streams import RecordStream, attempt
+
+Holder = TypeVar("Holder", bound=Mapping[str, object])
 
 
 @dataclass(frozen=True)
@@ -18,8 +21,8 @@ class Stage:
     is_done: Callable[[Record], bool]
 
 
-def without(record: Record, *keys: str) -> Record:
-    return {key: value for key, value in record.items() if key not in keys}
+def without(holder: Holder, *keys: str) -> Holder:
+    return cast(Holder, {key: value for key, value in holder.items() if key not in keys})
 
 
 def pass_done(records: RecordStream, earlier: Iterable[Record], stage: Stage, name: str) -> None:

@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field, fields
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
 
 from sctg.core.errors import RecordError, SchemaError
-from sctg.core.records import Record, string_at
+from sctg.core.records import JsonObject, Record, string_at
 
 DEFAULT_SCHEMA = "news"
 NO_ROLE = "none"
@@ -110,7 +109,7 @@ class Schema:
         if name not in (None, self.name):
             raise RecordError(f"its schema is {name!r}, but this run uses {self.name!r}")
 
-    def as_table(self) -> dict[str, Any]:
+    def as_table(self) -> JsonObject:
         templates = {template.name: list(template.plan) for template in self.templates}
         return {**asdict(self), "roles": [asdict(role) for role in self.roles], "templates": templates}
 
@@ -135,7 +134,7 @@ def load_schema(name_or_path: str = DEFAULT_SCHEMA) -> Schema:
     return schema_from_table(table, name_or_path)
 
 
-def schema_from_table(table: dict[str, Any], source: str) -> Schema:
+def schema_from_table(table: JsonObject, source: str) -> Schema:
     _refuse_misspelled(table, Schema, source)
     name, document = _text(table, "name", source), _text(table, "document", source)
     roles = _roles(table.get("roles"), source)
@@ -144,7 +143,7 @@ def schema_from_table(table: dict[str, Any], source: str) -> Schema:
     return Schema(name, document, roles, decoding, rules, _templates(table.get("templates", {}), ids, source))
 
 
-def _refuse_misspelled(table: dict[str, Any], shape: type, place: str) -> None:
+def _refuse_misspelled(table: JsonObject, shape: type, place: str) -> None:
     """Unknown keys are allowed as notes, unless they look like a typing error, or belong above the first table."""
     known = [one.name for one in fields(shape)]
     for key in sorted(table.keys() - known):
@@ -177,7 +176,7 @@ def _roles(entries: object, source: str) -> tuple[Role, ...]:
     return tuple(roles)
 
 
-def _word_list(table: dict[str, Any], key: str, place: str) -> tuple[str, ...]:
+def _word_list(table: JsonObject, key: str, place: str) -> tuple[str, ...]:
     words = table.get(key, [])
     if not isinstance(words, list | tuple) or not all(isinstance(w, str) and w.strip()[:1].isalpha() for w in words):
         raise SchemaError(f'{place}: "{key}" must be a list of words, such as ["stir", "stir in"]')
@@ -206,7 +205,7 @@ def _templates(table: object, ids: list[str], source: str) -> tuple[Template, ..
     return tuple(Template(name, tuple(plan)) for name, plan in table.items())
 
 
-def _text(table: dict[str, Any], key: str, place: str) -> str:
+def _text(table: JsonObject, key: str, place: str) -> str:
     value = table.get(key)
     if not isinstance(value, str) or not value.strip():
         raise SchemaError(f'{place}: needs "{key}", a string that is not empty')

@@ -6,12 +6,12 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self, TypeVar
+from typing import Self, TypeVar, cast
 
 from sctg.core.errors import Dropped, Held, RecordError, SctgError
 from sctg.core.jsonl import decode_record, encode_record
 from sctg.core.lines import STDIN, Line, Pause, read_lines
-from sctg.core.records import Record, describe_type
+from sctg.core.records import JsonObject, Record, describe_type
 
 Result = TypeVar("Result")
 Reader = Callable[[str], Iterator[Line | Pause]]
@@ -25,7 +25,7 @@ class BadRecord:
     record_id: object
     reason: str
     dropped: bool = False
-    held: Record | None = None
+    held: Mapping[str, object] | None = None
 
     def __str__(self) -> str:
         place = f"{'line' if self.line.path else 'record'} {self.line.number}"
@@ -34,7 +34,7 @@ class BadRecord:
             place += f" (id {shown[:80]})"
         return f"{_file_prefix(self.line)}{place}: {self.reason}"
 
-    def as_record(self) -> Record:
+    def as_record(self) -> JsonObject:
         return {
             "file": self.line.path,
             "line": self.line.number,
@@ -177,7 +177,7 @@ class RecordStream:
         elif line.fault:
             self._held = BadRecord(line, None, line.fault)
         elif isinstance(line.given, Mapping):
-            self._next = (line, dict(line.given))
+            self._next = (line, cast(Record, dict(line.given)))
         elif not line.path:
             self._held = BadRecord(line, None, f"not a dictionary but {describe_type(line.given)}")
         else:

@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
+from typing import cast
 
 import regex
 
@@ -90,7 +91,7 @@ class Cleaner:
 
         def on(text: Callable[[str], str], title: Callable[[str], str]) -> Callable[[Record], Record]:
             changes = {fields.text_key: text} | dict.fromkeys(title_keys, title)
-            return lambda one: {key: change(string_at(one, key)) for key, change in changes.items()}
+            return lambda one: cast(Record, {key: change(string_at(one, key)) for key, change in changes.items()})
 
         yield "emoji", on(without_emoji, without_emoji)
         yield "spaces", on(without_extra_space, without_extra_space)

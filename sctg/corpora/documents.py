@@ -11,7 +11,7 @@ import yaml
 
 from sctg.core.errors import RecordError
 from sctg.core.lines import MAX_LINE_BYTES, STDIN, Line
-from sctg.core.records import Record, string_at
+from sctg.core.records import JsonObject, string_at
 from sctg.corpora.entries import DEFAULT_ENCODING, entry, files_under, open_bytes, whole_text
 from sctg.corpora.markdown import is_markdown, paragraphs
 from sctg.english.headlines import is_headline
@@ -38,7 +38,7 @@ def _stated_title(fence: str, matter: str) -> str:
     return next((" ".join(string_at(keys, key).split()) for key in ("title", "headline") if keys.get(key)), "")
 
 
-def parse_document(content: str, markdown: bool | None = None, first_line: str | None = None) -> Record:
+def parse_document(content: str, markdown: bool | None = None, first_line: str | None = None) -> JsonObject:
     """`first_line` is "title" or "text". It and `markdown` are judged from the content if they are None."""
     if not (content := content.strip()):
         raise RecordError("the file is empty")
@@ -62,7 +62,7 @@ def parse_document(content: str, markdown: bool | None = None, first_line: str |
     return {"title": first, "text": rest.strip()} if is_title else {"title": title, "text": content.strip()}
 
 
-def _record(name: str | None, raw: bytes, encoding: str, first_line: str | None) -> Record:
+def _record(name: str | None, raw: bytes, encoding: str, first_line: str | None) -> JsonObject:
     suffix = Path(name or "").suffix.lower()
     markdown = True if suffix in _MARKDOWN else False if suffix == ".txt" else None
     return {**({"id": name} if name else {}), **parse_document(whole_text(raw, encoding), markdown, first_line)}

@@ -10,7 +10,7 @@ from typing import BinaryIO
 from sctg.core.errors import RecordError
 from sctg.core.jsonl import encode_record
 from sctg.core.lines import MAX_LINE_BYTES, STDIN, TOO_LONG, Line
-from sctg.core.records import Record
+from sctg.core.records import JsonObject
 
 DEFAULT_ENCODING = "utf-8-sig"
 
@@ -19,7 +19,7 @@ def open_bytes(path: str) -> AbstractContextManager[BinaryIO]:
     return nullcontext(sys.stdin.buffer) if path == STDIN else open(path, "rb")
 
 
-def entry(path: str, number: int, raw: bytes, make: Callable[[], Record]) -> Line:
+def entry(path: str, number: int, raw: bytes, make: Callable[[], JsonObject]) -> Line:
     """`raw` is what the rejects keep if no record can be made."""
     try:
         content = encode_record(make())

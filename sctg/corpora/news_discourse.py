@@ -13,7 +13,7 @@ from typing import IO
 
 from sctg.core.errors import RecordError, SctgError
 from sctg.core.lines import MAX_LINE_BYTES, STDIN, Line
-from sctg.core.records import Record
+from sctg.core.records import JsonObject
 from sctg.corpora.entries import DEFAULT_ENCODING, entry, files_under, is_hidden, open_bytes, whole_text
 
 _SENTENCE = re.compile(r"^(S\d+) +(\S.*)$", re.MULTILINE)
@@ -22,7 +22,7 @@ _OTHER_LAYER = "Speech"
 _ROLES: dict[str, str] = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
-def parse_article(text: str, annotations: str) -> Record:
+def parse_article(text: str, annotations: str) -> JsonObject:
     """A sentence that the annotators passed over gets no role."""
     roles = {}
     for label, sentence in _LABEL.findall(annotations):
@@ -52,7 +52,7 @@ def parse_article(text: str, annotations: str) -> Record:
 def _entry(shown: str, name: str, read: Callable[[str], bytes], encoding: str) -> Line:
     raw = read(name)
 
-    def make() -> Record:
+    def make() -> JsonObject:
         labels = str(Path(name).with_suffix(".ann"))
         try:
             annotations = whole_text(read(labels), encoding)

@@ -13,7 +13,7 @@ import ijson
 from sctg.core.errors import RecordError, SctgError
 from sctg.core.jsonl import encode_record
 from sctg.core.lines import STDIN, Line
-from sctg.core.records import Record, string_at, strings_at
+from sctg.core.records import JsonObject, string_at, strings_at
 from sctg.corpora.entries import DEFAULT_ENCODING, entry, open_bytes
 from sctg.corpora.table import MakeRecord, Row, read_table
 from sctg.english.boilerplate import title_without_source
@@ -35,9 +35,9 @@ def _whole(cell: str) -> int | str:
     return int(cell.removesuffix(".0")) if re.fullmatch(r"(?:0|[1-9][0-9]{0,17})(?:\.0)?", cell) else cell
 
 
-def _article(row: Row) -> Record:
+def _article(row: Row) -> JsonObject:
     others = {key: cell for key, cell in row.items() if cell and key not in (_UNNAMED_INDEX, "title", "content")}
-    numbers: Record = {key: _whole(others[key]) for key in ("id", "year", "month") if key in others}
+    numbers: JsonObject = {key: _whole(others[key]) for key in ("id", "year", "month") if key in others}
     title = title_without_source(row["title"], row.get("publication", ""))
     return {**others, **numbers, "title": title, "text": row["content"]}
 
@@ -46,7 +46,7 @@ def read_all_the_news(path: str, encoding: str = DEFAULT_ENCODING) -> Iterator[L
     return _read_layout(path, encoding, ("title", "content"), _article)
 
 
-def _recipe(record_id: object, title: str, ingredients: list[str], steps: list[str], others: Record) -> Record:
+def _recipe(record_id: object, title: str, ingredients: list[str], steps: list[str], others: JsonObject) -> JsonObject:
     # A step is one paragraph, whatever line breaks it has.
     text = "\n\n".join(" ".join(step.split()) for step in steps if step.strip())
     identity = {} if record_id in (None, "") else {"id": record_id}
@@ -60,7 +60,7 @@ def _listed(row: Row, column: str) -> list[str]:
         raise RecordError(f'"{column}" is not a JSON list') from None
 
 
-def _recipenlg(row: Row) -> Record:
+def _recipenlg(row: Row) -> JsonObject:
     others = {key: row[column] for key, column in (("url", "link"), ("source", "source")) if row.get(column)}
     ingredients, steps = (_listed(row, column) for column in ("ingredients", "directions"))
     return _recipe(_whole(row.get(_UNNAMED_INDEX, "")), row["title"], ingredients, steps, others)
@@ -70,14 +70,14 @@ def read_recipenlg(path: str, encoding: str = DEFAULT_ENCODING) -> Iterator[Line
     return _read_layout(path, encoding, ("title", "ingredients", "directions"), _recipenlg)
 
 
-def _texts(item: Record, key: str) -> list[str]:
+def _texts(item: JsonObject, key: str) -> list[str]:
     parts = item.get(key)
     if not isinstance(parts, list) or not all(isinstance(part, dict) for part in parts):
         raise RecordError(f'"{key}" is not a list of objects with "text"')
     return [string_at(part, "text", f"{key}[{index}].") for index, part in enumerate(parts)]
 
 
-def _recipe1m(item: object) -> Record:
+def _recipe1m(item: object) -> JsonObject:
     if not isinstance(item, dict):
         raise RecordError("not a JSON object")
     others = {key: item[key] for key in ("url", "partition") if key in item}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sctg.core.errors import RecordError, SctgError
 from sctg.core.lines import Line
-from sctg.core.records import DEFAULT_FIELDS, Fields, Record
+from sctg.core.records import DEFAULT_FIELDS, Fields, JsonObject
 from sctg.corpora.entries import DEFAULT_ENCODING
 from sctg.corpora.header import column_name
 from sctg.corpora.table import Flags, MakeRecord, Row, is_unnamed, read_table
@@ -60,12 +60,12 @@ class Spreadsheet:
         others = [*dict.fromkeys(map(find, self.keep))] or [name for name in columns if name not in own.values()]
         others = [name for name in others if name not in dropped]
 
-        def make(row: Row) -> Record:
+        def make(row: Row) -> JsonObject:
             if written and not any(row[name] for name in written):
                 raise RecordError("it has no title or text, like a row of totals or notes; --on-error skip passes it")
             if _NO_RECORD.fullmatch("\t".join(filter(None, row.values()))):
                 raise RecordError("it holds only totals, units or marks; --on-error skip passes it")
-            record: Record = {key: row[own[key]] for key in _OWN_KEYS if key in own}
+            record: JsonObject = {key: row[own[key]] for key in _OWN_KEYS if key in own}
             for key in record.keys() & _LISTS.keys():
                 record[key] = [item.strip() for item in re.split(_LISTS[key], record[key]) if item.strip()]
             record = {key: value for key, value in record.items() if value or key in ("title", "text")}

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from sctg.core.errors import RecordError, SctgError
 from sctg.core.lines import MAX_LINE_BYTES, STDIN, TOO_LONG, Line
-from sctg.core.records import Record
+from sctg.core.records import JsonObject
 from sctg.corpora.entries import entry, open_bytes, wrong_encoding
 from sctg.corpora.header import column_name, find_header
 from sctg.corpora.rows import JOINED_ROWS, filled, split_rows
 
 Row = dict[str, str]
-MakeRecord = Callable[[Row], Record]
+MakeRecord = Callable[[Row], JsonObject]
 
 _UNDECODED = re.compile("[\0\udc80-\udcff]")
 
@@ -64,7 +64,7 @@ def read_table(
     header_line, trust_quotes = flags or Flags()
     remedy = "name the header's line with --header-line" if flags else "put the header on the first line"
 
-    def record_of(cells: list[str]) -> Record:
+    def record_of(cells: list[str]) -> JsonObject:
         if _UNDECODED.search("".join(cells)):
             raise RecordError(wrong_encoding(encoding))
         if filled(cells[len(columns) :]):

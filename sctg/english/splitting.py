@@ -24,7 +24,7 @@ def _pieces(text: str, start: int, end: int, cuts: list[int]) -> Iterator[tuple[
 
 def split_text(text: str, unit: str = "sentence", lines: bool = False) -> list[Unit]:
     """Split into sentences or paragraphs. With `lines`, every line break ends a unit too."""
-    units = []
+    units: list[Unit] = []
     paragraphs = _pieces(text, 0, len(text), [gap.end() for gap in _PARAGRAPH_BREAK.finditer(text)])
     for number, (first, last) in enumerate(paragraphs):
         line_ends = [gap.end() for gap in _LINE_BREAK.finditer(text, first, last)] if lines else []

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from sctg.core.errors import RecordError
 from sctg.core.generation_config import GenerationConfig, decoding_entry
-from sctg.core.records import Record, Unit
+from sctg.core.records import Generated, Unit
 from sctg.core.schema import Decoding
 from sctg.core.seeds import derive_seed
 from sctg.generation.choosing import Chooser, Guide, Ranker
@@ -55,13 +55,14 @@ class DocumentWriter:
             self._window = Window(Outline.of(self._brief, settings.mode), backend.count, self._room)
 
     def write(self) -> Generator[Request, list[str], list[Unit]]:
-        units = []
+        units: list[Unit] = []
         for role in self._brief.plan[:: self._span]:
             forced = False
             for _ in range(self._span):
                 forced |= yield from self._write_next(role.id)
             text = " ".join(self._chooser.written[-self._span :])
-            units.append({"text": text, "planned": role.id, **({"forced": True} if forced else {})})
+            unit: Unit = {"text": text, "planned": role.id}
+            units.append(unit | {"forced": True} if forced else unit)
         return units
 
     def _write_next(self, role: str) -> Generator[Request, list[str], bool]:
@@ -106,7 +107,7 @@ class DocumentWriter:
 
 def generated_entry(
     units: list[Unit], paragraphs: list[object], settings: GenerationConfig, ranker: Ranker | None
-) -> Record:
+) -> Generated:
     """Return the value of `generated`. Sentences keep the paragraph breaks of the units that gave the plan."""
     keys = paragraphs if settings.unit == "sentence" else range(len(units))
     groups = groupby(zip(keys, units, strict=True), key=lambda pair: pair[0])

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sctg.core.records import Fields, Record, roles_of, strings_at, units_of
+from sctg.core.records import Fields, Record, Unit, roles_of, strings_at, units_of
 from sctg.core.resuming import Stage, without
 from sctg.core.schema import NO_ROLE
 from sctg.english.statements import statements_of
@@ -27,7 +27,7 @@ def plan_of(record: Record, given: Sequence[str] | None = None) -> list[tuple[st
     return [(role, paragraph) for role, paragraph in planned if role != NO_ROLE]
 
 
-def _steady_part(unit: object) -> object:
+def _steady_part(unit: Unit) -> Unit:
     """A labeller earlier in the pipe batches differently from run to run, which can move its last digit."""
     return without(unit, "role", "confidence") if isinstance(unit, dict) and "confidence" in unit else unit
 

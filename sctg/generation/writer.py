@@ -6,7 +6,7 @@ from sctg.core.errors import RecordError
 from sctg.core.generation_config import GenerationConfig
 from sctg.core.keeping import with_draft, with_schema
 from sctg.core.plans import Planner, draw_plan
-from sctg.core.records import DEFAULT_FIELDS, Fields, Record
+from sctg.core.records import DEFAULT_FIELDS, Fields, Generated, Record
 from sctg.core.schema import DEFAULT_SCHEMA
 from sctg.core.streams import raise_errors
 from sctg.generation.choosing import Guide, Ranker
@@ -59,7 +59,7 @@ class Writer:
         )
         units = yield from writer.write()
         paragraphs = [paragraph for _, paragraph in planned]
-        guided = {"guide": self._guide.name} if self._guide else {}
+        guided: Generated = {"guide": self._guide.name} if self._guide else {}
         draft = generated_entry(units, paragraphs, settings, self._ranker) | guided
         done = with_draft(record, draft, settings.overwrite)
         # Later commands need no --schema.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sctg.core.errors import RecordError
-from sctg.core.records import DEFAULT_FIELDS, Fields, Record
+from sctg.core.records import DEFAULT_FIELDS, Fields, JsonObject, Record
 from sctg.core.schema import Schema
 from sctg.instructions.document import PLAIN, TAG, Brief, labelled_units
 from sctg.instructions.inline import PLAN, Outline, unit_line
@@ -18,7 +18,7 @@ def make_pairs(
     definitions: bool = False,
     unit: str = "sentence",
     fields: Fields = DEFAULT_FIELDS,
-) -> Iterator[Record]:
+) -> Iterator[JsonObject]:
     """Return a pair for each unit. The inline layout needs only one a document, except in `local` mode."""
     brief, units = labelled_units(record, schema, fields, plain=mode == PLAIN)
     texts = [unit["text"] for unit in units]

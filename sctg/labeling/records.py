@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from sctg.core.errors import RecordError
 from sctg.core.keeping import with_schema, without_scores
-from sctg.core.records import DEFAULT_FIELDS, Fields, Record, Unit, generated_units_of, units_of
+from sctg.core.records import DEFAULT_FIELDS, Fields, Generated, Record, Unit, generated_units_of, units_of
 from sctg.core.resuming import Stage, without
 from sctg.core.schema import Schema
 from sctg.core.streams import at_hand, attempt, raise_errors
@@ -15,6 +15,7 @@ from sctg.labeling.corpus import Documents, Prediction
 
 # Sentences are sorted by length before they are batched, so a wider pool wastes less on padding.
 _POOL_BATCHES = 16
+_Part = TypeVar("_Part", Record, Generated)
 
 
 class RoleModel(Protocol):
@@ -31,7 +32,7 @@ class _Job:
 
     record: Record
     title: str
-    parts: list[Record]
+    parts: list[Record | Generated]
 
 
 def unit_lists(record: Record) -> dict[str, list[Unit]]:
@@ -45,14 +46,14 @@ def unit_lists(record: Record) -> dict[str, list[Unit]]:
 
 
 def labeling_stage(relabel: bool = False) -> Stage:
-    def unlabelled(part: Record) -> Record:
+    def unlabelled(part: _Part) -> _Part:
         bare = without(part, "schema", "labeler", "scores")
         if isinstance(part.get("units"), list):
             bare["units"] = [without(unit, "role", "confidence", "gold") for unit in part["units"]]
         return bare
 
     def source(record: Record) -> Record:
-        generated = {"generated": unlabelled(record["generated"])} if "generated" in unit_lists(record) else {}
+        generated: Record = {"generated": unlabelled(record["generated"])} if "generated" in unit_lists(record) else {}
         return unlabelled(record) | generated
 
     def is_done(record: Record) -> bool:
@@ -90,11 +91,12 @@ def label_outcomes(
 
 
 def _prepare(record: Record, relabel: bool, fields: Fields) -> _Job:
-    copy, parts = dict(without_scores(record, "accuracy", "divergence", "labels") if relabel else record), []
+    copy = (without_scores(record, "accuracy", "divergence", "labels") if relabel else record).copy()
+    parts: list[Record | Generated] = []
     for owner, units in unit_lists(record).items():
         if any(relabel or not unit.get("role") for unit in units):
             if owner == "generated":
-                copy["generated"] = dict(record["generated"])
+                copy["generated"] = record["generated"].copy()
             parts.append(copy["generated"] if owner == "generated" else copy)
     return _Job(copy, fields.title(record), parts)
 
@@ -123,5 +125,5 @@ def _labelled(unit: Unit, role: str, confidence: float, relabel: bool) -> Unit:
     if unit.get("role") and not relabel:
         return unit
     # After a second relabelling, `gold` still holds the first role.
-    gold = {"gold": unit["role"]} if unit.get("role") and not unit.get("gold") else {}
-    return {**unit, **gold, "role": role, "confidence": round(confidence, 3)}
+    kept = unit | {"gold": unit["role"]} if unit.get("role") and not unit.get("gold") else unit
+    return {**kept, "role": role, "confidence": round(confidence, 3)}

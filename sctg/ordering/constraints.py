@@ -7,7 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 import numpy as np
 
 from sctg.core.errors import ConstraintError
-from sctg.core.facts import Fact, type_key
+from sctg.core.facts import Triple, type_key
 from sctg.ordering.orderer import Before
 
 
@@ -32,7 +32,7 @@ class Constraints:
         except CycleError as error:
             raise ConstraintError(f"no order has {' before '.join(error.args[1])}") from None
 
-    def among(self, facts: Sequence[Fact]) -> Before:
+    def among(self, facts: Sequence[Triple]) -> Before:
         keys = [type_key(fact.type) for fact in facts]
         tiers = np.array([(key == self._last) - (key == self._first) for key in keys])
         before: Before = tiers[:, None] < tiers

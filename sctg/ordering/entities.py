@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sctg.core.facts import Fact
+from sctg.core.facts import Triple
 from sctg.core.sequences import grouped
 
 
@@ -16,7 +16,7 @@ class Entities:
     Facts with no subject are about the thing that the record describes.
     """
 
-    def __init__(self, facts: Sequence[Fact]) -> None:
+    def __init__(self, facts: Sequence[Triple]) -> None:
         self.subjects = [entity_name(fact.subject) for fact in facts]
         self.values = [entity_name(fact.value) for fact in facts]
         self.about = dict(grouped((subject, index) for index, subject in enumerate(self.subjects)))

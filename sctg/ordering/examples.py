@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from sctg.core.facts import Fact, Types, listed_facts, orders_of, permutations_of, read_fact
+from sctg.core.facts import Triple, Types, listed_facts, orders_of, permutations_of, read_fact
 from sctg.core.records import Record
 from sctg.core.sequences import grouped
 
 
-def neutral_order(facts: Sequence[Fact]) -> list[int]:
+def neutral_order(facts: Sequence[Triple]) -> list[int]:
     """Orderers start from this, so the order in which facts came cannot matter. "Step 2" is before "Step 10"."""
 
-    def key(index: int) -> tuple[str, Fact]:
+    def key(index: int) -> tuple[str, Triple]:
         return re.sub(r"\d+", lambda digits: digits[0].zfill(20), "\0".join(facts[index])), facts[index]
 
     return sorted(range(len(facts)), key=key)
@@ -25,7 +25,7 @@ class OrderingExample:
     `exact` is the right order as indexes, where that is known for facts of one type too.
     """
 
-    facts: list[Fact]
+    facts: list[Triple]
     orders: list[Types]
     exact: list[int] | None = None
     unusable: list[Types] = field(default_factory=list)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sctg.core.errors import ModelError, TrainingError
 from sctg.core.jsonl import encode_record
-from sctg.core.records import Record
+from sctg.core.records import JsonObject
 from sctg.ordering.examples import OrderingExample
 from sctg.ordering.orderer import Orderer
 from sctg.ordering.planner import Classifier, Majority, Nearest, PositionPlanner, Tree
@@ -29,7 +29,7 @@ def train_orderer(lessons: Sequence[OrderingExample], method: str = "ranker", or
     return Ranker.learn(useful) if method == "ranker" else PositionPlanner.learn(_CLASSIFIERS[method], useful)
 
 
-def count_examples(examples: Sequence[OrderingExample]) -> Record:
+def count_examples(examples: Sequence[OrderingExample]) -> JsonObject:
     """`left_out` counts the orders that are not permutations of their facts."""
     return {
         "sets": len(examples),
@@ -39,11 +39,11 @@ def count_examples(examples: Sequence[OrderingExample]) -> Record:
     }
 
 
-def save_orderer(orderer: Orderer, method: str, workspace: Workspace, figures: Record) -> None:
+def save_orderer(orderer: Orderer, method: str, workspace: Workspace, figures: JsonObject) -> None:
     with workspace.finishing() as staging:
         (staging / ORDERER_FILE).write_bytes(encode_record(orderer.as_table()) + b"\n")
         (staging / RULES_FILE).write_text("".join(f"{rule}\n" for rule in orderer.rules()), encoding="utf-8")
-        about: Record = {"settings": {"method": method}, "training": workspace.provenance | figures}
+        about: JsonObject = {"settings": {"method": method}, "training": workspace.provenance | figures}
         ModelFolder(staging, workspace.model_name, "orderer", None, None, None, **about).write()
 
 

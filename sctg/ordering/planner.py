@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from sctg.core.records import Record
+from sctg.core.records import JsonObject
 from sctg.core.sequences import grouped
 from sctg.ordering.examples import OrderingExample
 from sctg.ordering.stepwise import Pick, Stepwise
@@ -96,7 +96,7 @@ class Tree(Classifier):
         fitted = DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=0)
         tree, nodes = fitted.fit(columns.rows(instances), answers).tree_, []
         for node, counts in enumerate(np.rint(tree.value[:, 0] * tree.n_node_samples[:, None])):
-            entry: dict[str, Any] = {"votes": {str(fitted.classes_[at]): int(counts[at]) for at in counts.nonzero()[0]}}
+            entry: JsonObject = {"votes": {str(fitted.classes_[at]): int(counts[at]) for at in counts.nonzero()[0]}}
             if tree.children_left[node] >= 0:
                 entry["asks"] = columns.attributes[tree.feature[node]]
                 entry |= {"yes": int(tree.children_right[node]), "no": int(tree.children_left[node])}
@@ -181,7 +181,7 @@ class PositionPlanner(Stepwise):
             positions.append(kind.learn(instances, [order[place] for order in reaching]))
         return cls(positions)
 
-    def as_table(self) -> Record:
+    def as_table(self) -> JsonObject:
         return {"positions": [position.table for position in self._positions]}
 
     def pick(self, placed: Sequence[str], waiting: Sequence[str], allowed: set[str]) -> Pick | None:

@@ -1,8 +1,10 @@
 """Order the facts of a record."""
 
-from sctg.core.facts import REASONS, listed_facts, read_fact
+from typing import Any
+
+from sctg.core.facts import listed_facts, read_fact
 from sctg.core.keeping import without_scores
-from sctg.core.records import Record
+from sctg.core.records import Generated, Record
 from sctg.core.resuming import without
 from sctg.ordering.constraints import Constraints
 from sctg.ordering.examples import neutral_order
@@ -10,7 +12,7 @@ from sctg.ordering.orderer import Orderer
 from sctg.ordering.stepwise import ByEntity
 
 
-def _renumbered(holder: object, key: str, places: dict[int, int]) -> object:
+def _renumbered(holder: Any, key: str, places: dict[int, int]) -> Any:
     if not isinstance(holder, dict) or not isinstance(holder.get(key), list):
         return holder
     return holder | {key: [places.get(index, index) if isinstance(index, int) else index for index in holder[key]]}
@@ -29,13 +31,13 @@ def order_facts(
     else:
         arranged = list((orderer or ByEntity()).arrange(facts, (constraints or Constraints()).among(facts), explain))
     order = [neutral[index] for index, _ in arranged]
-    ordered = {**without(record, REASONS), "facts": [given[index] for index in order]}
+    ordered: Record = {**without(record, "order_reasons"), "facts": [given[index] for index in order]}
     if order != sorted(order):
         ordered = without_scores(ordered, "order")
         places = {index: place for place, index in enumerate(order)}
-        draft = _renumbered(record.get("generated"), "omitted", places)
+        draft: Generated | None = _renumbered(record.get("generated"), "omitted", places)
         if isinstance(draft, dict) and draft.get("ground") != "text":
             if isinstance(draft.get("units"), list):
                 draft = draft | {"units": [_renumbered(unit, "facts", places) for unit in draft["units"]]}
             ordered["generated"] = draft
-    return ordered | {REASONS: [reason for _, reason in arranged]} if explain else ordered
+    return ordered | {"order_reasons": [reason for _, reason in arranged]} if explain else ordered

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from sctg.core.facts import Fact, type_key
-from sctg.core.records import Record
+from sctg.core.facts import Triple, type_key
+from sctg.core.records import JsonObject
 from sctg.ordering.entities import Entities
 from sctg.ordering.orderer import Before
 
@@ -17,7 +17,7 @@ class Stepwise:
     def pick(self, placed: Sequence[str], waiting: Sequence[str], allowed: set[str]) -> Pick | None:
         return None
 
-    def arrange(self, facts: Sequence[Fact], before: Before, explain: bool = False) -> Iterator[tuple[int, str]]:
+    def arrange(self, facts: Sequence[Triple], before: Before, explain: bool = False) -> Iterator[tuple[int, str]]:
         entities, blockers = Entities(facts), before.sum(0)
         waiting, placed, types = list(entities.walk), list[int](), list[str]()
         while waiting:
@@ -40,7 +40,7 @@ class Stepwise:
             blockers -= before[chosen]
 
 
-def _linked_reason(facts: Sequence[Fact], entities: Entities, placed: list[int], chosen: int) -> str:
+def _linked_reason(facts: Sequence[Triple], entities: Entities, placed: list[int], chosen: int) -> str:
     subject, shown = entities.subjects[chosen], facts[chosen].subject or "the main subject"
     if len(entities.about) == 1:
         return "no link between entities decides, so it stands in alphabetical order"
@@ -58,7 +58,7 @@ class ByEntity(Stepwise):
     def rules(self) -> list[str]:
         return ["Each entity's facts stay together.", "An entity is introduced before it is described."]
 
-    def as_table(self) -> Record:
+    def as_table(self) -> JsonObject:
         return {}
 
 
@@ -69,7 +69,7 @@ class FixedOrder(Stepwise):
         self._order = list(order)
         self._ranks = {type_key(name): rank for rank, name in reversed(list(enumerate(order, 1)))}
 
-    def as_table(self) -> Record:
+    def as_table(self) -> JsonObject:
         return {"order": self._order}
 
     def pick(self, placed: Sequence[str], waiting: Sequence[str], allowed: set[str]) -> Pick | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 from sctg.core.errors import ModelError, TrainingError
 from sctg.core.plans import Example
-from sctg.core.records import Record, roles_of, strings_at, units_of
+from sctg.core.records import JsonObject, Record, roles_of, strings_at, units_of
 from sctg.core.schema import Schema
 from sctg.core.sequences import grouped, position_bin
 from sctg.runtime.folder import ModelFolder, read_folder
@@ -75,7 +75,7 @@ class ChainPlanner:
         except (ValueError, TypeError) as error:
             raise ModelError(f"{source} is damaged ({type(error).__name__}: {error})") from None
 
-    def save(self, schema: Schema, workspace: Workspace, figures: Record) -> ModelFolder:
+    def save(self, schema: Schema, workspace: Workspace, figures: JsonObject) -> ModelFolder:
         steps = [(before, *rest) for before, followers in self._followers.items() for rest in followers]
         with workspace.finishing() as path:
             (path / PLANNER_FILE).write_text(json.dumps({"lengths": self._lengths, "steps": steps}) + "\n")

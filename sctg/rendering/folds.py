@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sctg.core.records import Record
+from sctg.core.records import JsonObject
 
 _SIGNIFICANT = 0.005
 _MARKS = {"majority": "*", "fixed": "+"}
@@ -10,13 +10,13 @@ _NAMES = {"order": "whole order", "order/tau": "Kendall's tau"}
 _STAGE = "order/stage_"
 
 
-def _cell(line: Record) -> str:
+def _cell(line: JsonObject) -> str:
     tests = line["against"].items()
     marks = "".join(_MARKS[name] for name, test in tests if test["p"] is not None and test["p"] < _SIGNIFICANT)
     return f"{line['value']:.3f}{marks:<2}"
 
 
-def folds_table(lines: Sequence[Record]) -> str:
+def folds_table(lines: Sequence[JsonObject]) -> str:
     systems = list(dict.fromkeys(line["system"] for line in lines))
     rows: dict[str, list[str]] = {"": ["sets", *(f"{system}  " for system in systems)]}
     for line in lines:
@@ -34,13 +34,13 @@ def folds_table(lines: Sequence[Record]) -> str:
     return "\n".join([*table, "", *notes]) + "\n"
 
 
-def orderer_report(summary: Record, scores: Sequence[Record]) -> str:
+def orderer_report(summary: JsonObject, scores: Sequence[JsonObject]) -> str:
     figures = ", ".join(f"{key.replace('_', ' ')}: {value}" for key, value in summary.items() if key != "rules")
     parts = [f"{figures}\n", "".join(f"{rule}\n" for rule in summary.get("rules", ())), scores and folds_table(scores)]
     return "\n".join(str(part) for part in parts if part)
 
 
-def save_folds_figure(lines: Sequence[Record], path: str) -> None:
+def save_folds_figure(lines: Sequence[JsonObject], path: str) -> None:
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator, PercentFormatter
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from sctg.core.records import DEFAULT_FIELDS, Fields, Record
+from sctg.core.records import DEFAULT_FIELDS, Fields, JsonObject, Record
 from sctg.rendering.heat_maps import BINS, HeatMaps
 from sctg.rendering.tables import score_notes, score_tables
 from sctg.rendering.view import Legend, generated_passage, has_source, printable, source_passage
@@ -28,5 +28,5 @@ class Page:
         own = source_passage(record, fields) if generated is None or has_source(record, fields) else None
         return str(self._parts.article(fields.title(record), own, generated, system))
 
-    def closing(self, heat_maps: HeatMaps, scores: Sequence[Record]) -> str:
+    def closing(self, heat_maps: HeatMaps, scores: Sequence[JsonObject]) -> str:
         return str(self._parts.closing(heat_maps.maps, score_tables(scores) if scores else [], score_notes(scores)))

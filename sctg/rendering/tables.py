@@ -1,13 +1,13 @@
 """Score lines as tables for people."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tabulate import tabulate
 
 from sctg.core.errors import RecordError
-from sctg.core.records import Record
+from sctg.core.records import JsonObject
 from sctg.rendering import markdown
 from sctg.rendering.view import printable
 
@@ -20,11 +20,11 @@ class Table(NamedTuple):
     rows: list[list[str]]
 
 
-def is_score_line(record: Record) -> bool:
+def is_score_line(record: Mapping[str, object]) -> bool:
     return record.keys() >= {"metric", "value", "signature"} and not record.keys() & {"text", "units", "generated"}
 
 
-def checked_score_line(line: Record) -> Record:
+def checked_score_line(line: JsonObject) -> JsonObject:
     tests = line.get("against", {})
     if isinstance(tests, dict) and all(isinstance(test, dict) for test in tests.values()):
         numbers = [*map(line.get, ("value", "low", "high", "spread")), *(test.get("p") for test in tests.values())]
@@ -34,7 +34,7 @@ def checked_score_line(line: Record) -> Record:
     raise RecordError("not a score as sctg-score writes them")
 
 
-def _cell(line: Record | None) -> str:
+def _cell(line: JsonObject | None) -> str:
     if line is None or line["value"] is None:
         return "" if line is None else "n/a"
     digits = 1 if line["metric"] in _WIDE_SCALES else 3
@@ -43,7 +43,7 @@ def _cell(line: Record | None) -> str:
     return f"{value}{f' ±{spread}' if 'spread' in line else ''}{'*' * differs} ({low} to {high})"
 
 
-def score_tables(lines: Sequence[Record]) -> list[Table]:
+def score_tables(lines: Sequence[JsonObject]) -> list[Table]:
     """A row for each system, as in the paper. The breakdowns are too many for columns, so they follow as rows."""
     cells = {(line.get("system", ""), line["metric"]): line for line in lines}
     systems, metrics = (list(dict.fromkeys(key[side] for key in cells)) for side in (0, 1))
@@ -57,7 +57,7 @@ def score_tables(lines: Sequence[Record]) -> list[Table]:
     return [table for table in tables if table.rows]
 
 
-def score_notes(lines: Sequence[Record]) -> list[str]:
+def score_notes(lines: Sequence[JsonObject]) -> list[str]:
     notes = ["In brackets is the 95% interval over documents."]
     if any("spread" in line for line in lines):
         notes.append("± is the standard deviation over seeds.")
@@ -67,7 +67,7 @@ def score_notes(lines: Sequence[Record]) -> list[str]:
     return [*notes, *dict.fromkeys(signed)]
 
 
-def format_scores(lines: Sequence[Record], style: str = "table") -> str:
+def format_scores(lines: Sequence[JsonObject], style: str = "table") -> str:
     """`style` is table, markdown or latex. LaTeX needs the booktabs package."""
 
     def safe(text: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from sctg.core.fact_sheet import fact_line
-from sctg.core.facts import REASONS, listed_facts, read_fact
+from sctg.core.facts import listed_facts, read_fact
 from sctg.core.faults import stored_faults
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record, Unit, generated_units_of, strings_at, units_of
 from sctg.core.schema import NO_ROLE, Schema
@@ -134,7 +134,7 @@ def _with_grounding(passage: Passage, record: Record, units: list[Unit]) -> Pass
     faults = grouped((one["unit"], (printable(one["text"]), printable(one["kind"]))) for one in unsupported)
     shown = []
     for index, text in enumerate(draft_units(record)):
-        unit = units[index] if index < len(units) else {}
+        unit: Unit = units[index] if index < len(units) else {"text": text}
         view = replace(_unit_view(text, unit), facts=named(unit.get("facts")), unsupported=tuple(faults[index]))
         shown.append(replace(view, fallback=bool(unit.get("fallback"))))
     gaps = [f"omitted: {line}" for line in named(omitted)]
@@ -151,8 +151,8 @@ def has_source(record: Record, fields: Fields = DEFAULT_FIELDS) -> bool:
 def source_passage(record: Record, fields: Fields = DEFAULT_FIELDS) -> Passage:
     if record.get("units") is not None:
         return _passage(units_of(record), None)
-    if record.get("facts") is not None and (REASONS in record or record.get(fields.text_key) is None):
-        reasons = iter(strings_at(record, REASONS))
+    if record.get("facts") is not None and ("order_reasons" in record or record.get(fields.text_key) is None):
+        reasons = iter(strings_at(record, "order_reasons"))
         lines = (fact_line(read_fact(fact)) for fact in listed_facts(record))
         return Passage([], [], [(printable(line), printable(next(reasons, ""))) for line in lines])
     return _passage([], fields.text(record))

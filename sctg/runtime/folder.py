@@ -3,9 +3,9 @@
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from sctg.core.errors import ModelError
+from sctg.core.records import JsonObject
 from sctg.core.schema import Schema, schema_from_table
 
 FORMAT_VERSION = 1
@@ -28,8 +28,8 @@ class ModelFolder:
     layout: str | None = None
     modes: tuple[str, ...] = ()
     unit: str = "sentence"
-    settings: dict[str, Any] = field(default_factory=dict)
-    training: dict[str, Any] = field(default_factory=dict)
+    settings: JsonObject = field(default_factory=dict)
+    training: JsonObject = field(default_factory=dict)
 
     @property
     def schema(self) -> Schema:

@@ -12,7 +12,7 @@ import torch
 
 from sctg.core.errors import TrainingError
 from sctg.core.messages import progress
-from sctg.core.records import Record
+from sctg.core.records import JsonObject
 from sctg.core.seeds import derive_seed, fingerprint
 from sctg.core.sequences import chunks, grouped
 from sctg.runtime.batch_limit import BatchLimit
@@ -23,7 +23,7 @@ from sctg.runtime.isolation import quiet, seeded
 from sctg.runtime.training_config import Schedule
 from sctg.runtime.workspace import Workspace
 
-Report = Callable[[Record], None]
+Report = Callable[[JsonObject], None]
 _WARM_UP_SHARE = 0.05
 _DECAY_SHARE = 0.5
 _BUCKET_BATCHES = 50
@@ -65,7 +65,7 @@ def train(
     identity: str,
     report: Report | None = None,
     rates: Mapping[str, float] | None = None,
-) -> Record:
+) -> JsonObject:
     """Train `task.network` in place, and return the figures of the last step.
 
     `rates` gives another learning rate to the weights whose names begin with a key.
@@ -82,7 +82,7 @@ def train(
         raise TrainingError(f"{workspace.path} has had {done} steps already, and this run asks for {total}")
     workspace.path.mkdir(parents=True, exist_ok=True)
 
-    figures: Record = {}
+    figures: JsonObject = {}
     recent = _Recent()
     steps = progress(range(done + 1, total + 1), not task.processes.is_main, initial=done, total=total, unit="step")
     for step, batch in zip(steps, _batches(examples, schedule, done, task.buckets), strict=False):
@@ -122,7 +122,7 @@ class _Recent:
     def __init__(self) -> None:
         self.loss, self.targets, self.tokens, self.started = 0.0, 0, 0, time.perf_counter()
 
-    def figures(self) -> Record:
+    def figures(self) -> JsonObject:
         seconds = time.perf_counter() - self.started
         return {"loss": round(self.loss / self.targets, 4), "tokens_per_second": round(self.tokens / seconds)}
 
@@ -154,7 +154,7 @@ def _take_step(
     return summed / targets
 
 
-def _validate(task: Task[ExampleType], validation: Sequence[ExampleType]) -> Record:
+def _validate(task: Task[ExampleType], validation: Sequence[ExampleType]) -> JsonObject:
     if not validation:
         return {}
     task.network.eval()

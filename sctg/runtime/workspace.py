@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from sctg.core.errors import TrainingError
+from sctg.core.records import JsonObject
 from sctg.runtime.catalog import CHECKPOINT_FILE
 from sctg.runtime.folder import DESCRIPTION_FILE, is_model_folder
 
@@ -22,7 +22,7 @@ class Workspace:
     path: Path
     resume: bool = False
     overwrite: bool = False
-    provenance: dict[str, Any] = field(default_factory=dict)
+    provenance: JsonObject = field(default_factory=dict)
 
     @property
     def checkpoint(self) -> Path:

@@ -7,7 +7,7 @@ from decimal import Decimal
 import numpy as np
 
 from sctg.core.errors import RecordError
-from sctg.core.records import Record, wrong_type
+from sctg.core.records import JsonObject, Record, wrong_type
 from sctg.scoring.bootstrap import Values, interval, resamples
 from sctg.scoring.scores import Scored
 
@@ -40,7 +40,7 @@ def _spearman(pairs: Values) -> float:
     return _pearson(rankdata(pairs, axis=0))
 
 
-def correlations(scored: Scored, key: str, seed: int = 0) -> Iterator[Record]:
+def correlations(scored: Scored, key: str, seed: int = 0) -> Iterator[JsonObject]:
     """Unrated records are left out. The value is null if fewer than three remain, or one side never varies."""
     name = scored.runs[0].metric.name
     scores = (pair for run in scored.runs for pair in zip(run.records, run.own, strict=True))

@@ -2,7 +2,7 @@
 
 import random
 
-from sctg.core.records import Record, roles_of, units_of
+from sctg.core.records import Record, Unit, roles_of, units_of
 from sctg.core.schema import NO_ROLE
 from sctg.core.seeds import derive_seed
 
@@ -14,5 +14,5 @@ def as_draft(record: Record, shuffle_seed: int | None = None) -> Record:
     texts = [text for text, _ in kept]
     if shuffle_seed is not None:
         random.Random(derive_seed(shuffle_seed, texts)).shuffle(texts)
-    planned = [{"text": text, "planned": role} for text, (_, role) in zip(texts, kept, strict=True)]
+    planned: list[Unit] = [{"text": text, "planned": role} for text, (_, role) in zip(texts, kept, strict=True)]
     return {**record, "generated": {"text": " ".join(texts), "units": planned}}

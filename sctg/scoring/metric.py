@@ -5,11 +5,11 @@ Intervals, paired tests and per-record scores then need nothing of their own.
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from sctg.core.errors import RecordError
 from sctg.core.messages import warn
-from sctg.core.records import Record, generated_units_of, string_at, wrong_type
+from sctg.core.records import Generated, Record, generated_units_of, string_at, wrong_type
 from sctg.core.streams import attempt
 
 Counts = Mapping[Any, float]
@@ -60,14 +60,14 @@ def generated_text(record: Record) -> str:
     return " ".join(unit["text"] for unit in generated_units_of(record))
 
 
-def figures_at(record: Record, key: str) -> Record:
+def figures_at(record: Record, key: Literal["scores", "ratings"]) -> Figures:
     """Return the object that figures are added to. Anything else under the key is the user's own."""
     if not isinstance(record.get(key), dict | None):
         raise RecordError(f"{wrong_type(key, record[key], 'an object')}, and would be lost; rename it")
     return record.get(key) or {}
 
 
-def names_of(parts: Sequence[Record], key: str, absent: str = "unknown") -> str:
+def names_of(parts: Sequence[Record | Generated], key: str, absent: str = "unknown") -> str:
     return "+".join(sorted({str(part.get(key) or absent) for part in parts}))
 
 

@@ -7,7 +7,7 @@ from rapidfuzz.distance import Levenshtein
 
 from sctg.core.errors import RecordError
 from sctg.core.facts import Types, listed_facts, orders_of, permutations_of, read_fact
-from sctg.core.records import Record
+from sctg.core.records import JsonObject, Record
 from sctg.core.sequences import grouped, numbered
 from sctg.scoring.bootstrap import mean_with_interval, method_signature
 from sctg.scoring.metric import Counts, Figures, Metric, means
@@ -58,7 +58,7 @@ def _place_in_report(metric: str) -> tuple[int, int]:
     return [EXACT, TAU, EDITS, POSITION, STAGE].index(stem), int(metric[len(stem) :] or 0)
 
 
-def order_scores(sets: Sequence[Measures], seed: int = 0, method: str = "") -> Iterator[Record]:
+def order_scores(sets: Sequence[Measures], seed: int = 0, method: str = "") -> Iterator[JsonObject]:
     """Yield the mean of each figure over the sets that have it. `method` goes into the signature."""
     values = grouped(pair for measures in sets for pair in measures.items())
     signature = f"references:best|{method}{method_signature(seed)}"

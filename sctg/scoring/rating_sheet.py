@@ -5,11 +5,12 @@ import io
 import random
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
+from typing import Any
 
 from sctg.core.errors import RecordError, SctgError
-from sctg.core.records import DEFAULT_FIELDS, Fields, Record
+from sctg.core.records import DEFAULT_FIELDS, Fields, JsonObject, Record
 from sctg.core.seeds import fingerprint
 from sctg.core.text import one_line
 from sctg.instructions.questions import QUESTIONS
@@ -42,7 +43,7 @@ def write_sheet(records: Iterable[Record], seed: int = 0, fields: Fields = DEFAU
     return sheet.getvalue()
 
 
-def read_row(row: dict[str, str]) -> Record:
+def read_row(row: dict[str, str]) -> JsonObject:
     """Return a row's item and ratings. Other columns, such as a rater's notes, are passed over."""
     ratings = {}
     for name in QUESTIONS:
@@ -54,7 +55,7 @@ def read_row(row: dict[str, str]) -> Record:
     return {"item": row["item"].lower(), "ratings": ratings}
 
 
-def add_ratings(records: Sequence[Record], rows: Iterable[Record], fields: Fields = DEFAULT_FIELDS) -> int:
+def add_ratings(records: Sequence[Record], rows: Iterable[Mapping[str, Any]], fields: Fields = DEFAULT_FIELDS) -> int:
     """Give each record the mean of its rows' ratings, in place. Return how many rated items match no record."""
     given: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:

@@ -8,7 +8,7 @@ import numpy as np
 
 from sctg.core.errors import SctgError
 from sctg.core.keeping import without_scores
-from sctg.core.records import DEFAULT_FIELDS, Fields, Record
+from sctg.core.records import DEFAULT_FIELDS, Fields, JsonObject, Record
 from sctg.scoring.bootstrap import Values, interval, method_signature, paired_p, resamples
 from sctg.scoring.metric import Figures, Metric, figures_at
 from sctg.scoring.systems import System, document_keys
@@ -66,7 +66,7 @@ class Scored:
     def pairs_with(self, other: "Scored") -> bool:
         return self.runs[0].keys == other.runs[0].keys
 
-    def lines(self, baseline: "Scored | None" = None) -> Iterator[Record]:
+    def lines(self, baseline: "Scored | None" = None) -> Iterator[JsonObject]:
         documents = self.runs[0].documents()
         for name, value in self._values.items():
             resampled = self._resampled[name]
@@ -91,14 +91,14 @@ def _rounded(figures: Figures) -> Figures:
     return {name: round(value, _DIGITS) + 0.0 for name, value in figures.items()}
 
 
-def score(records: Sequence[Record], metric: Metric, seed: int = 0) -> list[Record]:
+def score(records: Sequence[Record], metric: Metric, seed: int = 0) -> list[JsonObject]:
     """Return the score lines of one set of records."""
     return list(Scored(metric, System("", [records]), seed).lines())
 
 
 def with_scores(runs: Sequence[Run]) -> Iterator[Record]:
     """Yield the records that the runs share, each with its own figures added to `scores`."""
-    for record, *figures in zip(runs[0].records, *(run.own for run in runs), strict=True):
+    for index, record in enumerate(runs[0].records):
         earlier = figures_at(without_scores(record, *(run.metric.name for run in runs)), "scores")
-        own = _rounded({name: value for one in figures for name, value in one.items()})
+        own = _rounded({name: value for run in runs for name, value in run.own[index].items()})
         yield {**record, "scores": earlier | own}

@@ -1,8 +1,10 @@
 """The structure scores of records as they stream past, for a page that was given no scores."""
 
 from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
 
-from sctg.core.records import Record
+from sctg.core.records import JsonObject, Record
 from sctg.core.schema import Schema
 from sctg.scoring.accuracy import Accuracy
 from sctg.scoring.divergence import Divergence
@@ -11,7 +13,7 @@ from sctg.scoring.scores import Scored
 from sctg.scoring.systems import System
 
 
-def _roles_only(part: Record, *keys: str) -> Record:
+def _roles_only(part: Mapping[str, Any], *keys: str) -> Any:
     bare = {key: part[key] for key in keys if key in part}
     if isinstance(part.get("units"), list) and all(isinstance(unit, dict) for unit in part["units"]):
         bare["units"] = [{"text": "", "role": one.get("role"), "planned": one.get("planned")} for one in part["units"]]
@@ -30,8 +32,8 @@ class Summary:
             generated = _roles_only(record["generated"], "labeler", "ranker", "guide")
             self._records[system].append(_roles_only(record, "id", "title", "headline") | {"generated": generated})
 
-    def lines(self) -> list[Record]:
-        lines: list[Record] = []
+    def lines(self) -> list[JsonObject]:
+        lines: list[JsonObject] = []
         for metric in self._metrics:
             scored = [
                 Scored(metric, System(name, [records]))

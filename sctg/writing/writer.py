@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from sctg.core.generation_config import GenerationConfig, decoding_entry
 from sctg.core.keeping import with_draft
-from sctg.core.records import DEFAULT_FIELDS, Fields, Record, strings_at, units_of
+from sctg.core.records import DEFAULT_FIELDS, Fields, Generated, Record, strings_at, units_of
 from sctg.core.schema import NO_ROLE
 from sctg.english.realization.plain import plain_sentence
 from sctg.english.realization.subjects import with_subjects
@@ -43,10 +43,10 @@ class FactWriter:
         draft = Draft(self.backend, self.settings, self.options, source._replace(facts=facts), record.get("id"))
         for slot in outline.slots:
             yield from draft.write_slot(slot)
-        about: Record = {"model": self.settings.model, "ranker": None, "mode": self.settings.mode}
-        about |= {"seed": self.settings.seed, "decoding": decoding_entry(self.settings)}
-        text = " ".join(unit["text"] for unit in draft.units)
-        generated = {"text": text, "units": draft.units, **about, "ground": self.ground, "skipped": outline.skipped}
+        generated: Generated = {"text": " ".join(unit["text"] for unit in draft.units), "units": draft.units}
+        generated |= {"model": self.settings.model, "ranker": None, "mode": self.settings.mode}
+        generated |= {"seed": self.settings.seed, "decoding": decoding_entry(self.settings)}
+        generated |= {"ground": self.ground, "skipped": outline.skipped}
         if blank := [fact.index for fact in source.facts if self.ground != "text" and not (fact.value or fact.text)]:
             generated["blank"] = blank
         return with_draft(record, generated, self.settings.overwrite)

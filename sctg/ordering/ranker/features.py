@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from sctg.core.facts import Fact
+from sctg.core.facts import Triple
 from sctg.core.sequences import grouped
 from sctg.english.words import without_plural
 from sctg.ordering.entities import Entities
@@ -63,7 +63,7 @@ def words_of(name: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(words))[-_MOST_WORDS:]
 
 
-def _form(fact: Fact, subject: str, value: str) -> str:
+def _form(fact: Triple, subject: str, value: str) -> str:
     if subject and value and (subject in value or value in subject):
         return "like its subject"
     bare = fact.value.strip('"').replace("_", " ")[:80]
@@ -71,7 +71,7 @@ def _form(fact: Fact, subject: str, value: str) -> str:
     return next((name for name, pattern in _VALUE_FORMS.items() if pattern.match(bare)), other)
 
 
-def _turns(facts: Sequence[Fact], walk: Sequence[int]) -> dict[int, str]:
+def _turns(facts: Sequence[Triple], walk: Sequence[int]) -> dict[int, str]:
     """Tell the facts of a repeated type apart, so that they need not all stand in one place."""
     by_type = grouped((facts[index].type, index) for index in walk)
     return {
@@ -85,7 +85,7 @@ def _turns(facts: Sequence[Fact], walk: Sequence[int]) -> dict[int, str]:
 class FactFeatures:
     """One set of facts, in the neutral order."""
 
-    def __init__(self, facts: Sequence[Fact]) -> None:
+    def __init__(self, facts: Sequence[Triple]) -> None:
         self.entities = entities = Entities(facts)
         turns = _turns(facts, entities.walk)
         self.attributes = []

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from sctg.core.facts import Fact
-from sctg.core.records import Record
+from sctg.core.facts import Triple
+from sctg.core.records import JsonObject
 from sctg.ordering.examples import OrderingExample
 from sctg.ordering.orderer import Before
 from sctg.ordering.ranker.counts import OrderCounts
@@ -35,13 +35,13 @@ class Ranker:
         return cls(fit_weights(examples), OrderCounts.count(examples))
 
     @classmethod
-    def from_table(cls, table: Record) -> "Ranker":
+    def from_table(cls, table: JsonObject) -> "Ranker":
         return cls({tuple(feature): weights for feature, weights in table["weights"]}, OrderCounts(**table["evidence"]))
 
-    def as_table(self) -> Record:
+    def as_table(self) -> JsonObject:
         return {"weights": list(self._weights.items()), "evidence": vars(self._counts)}
 
-    def arrange(self, facts: Sequence[Fact], before: Before, explain: bool = False) -> Iterator[tuple[int, str]]:
+    def arrange(self, facts: Sequence[Triple], before: Before, explain: bool = False) -> Iterator[tuple[int, str]]:
         featurizer = FactFeatures(facts)
         order = best_order(self._scores(featurizer), [fact.type for fact in facts], before)
         reasons = Reasons(self._weights, self._counts, facts, featurizer)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from sctg.core.facts import Fact
+from sctg.core.facts import Triple
 from sctg.ordering.orderer import Before
 from sctg.ordering.ranker.counts import OrderCounts
 from sctg.ordering.ranker.features import FactFeatures, Feature, Weights, theme_of
@@ -12,7 +12,9 @@ _SLIGHT = 0.01
 
 
 class Reasons:
-    def __init__(self, weights: Weights, counts: OrderCounts, facts: Sequence[Fact], featurizer: FactFeatures) -> None:
+    def __init__(
+        self, weights: Weights, counts: OrderCounts, facts: Sequence[Triple], featurizer: FactFeatures
+    ) -> None:
         self._weights, self._counts, self._facts, self._featurizer = weights, counts, facts, featurizer
 
     def of_order(self, order: list[int], before: Before) -> list[str]:

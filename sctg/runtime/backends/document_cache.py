@@ -84,7 +84,7 @@ class DocumentCache:
         rows = [(slice(length), length, candidate.slots) for candidate in active]
         if is_guided:
             seen = np.r_[: self._shared, length : length + len(self.negative) - self._shared]
-            rows += [(seen, len(self.negative), candidate.negative_slots) for candidate in active]  # type: ignore[misc]
+            rows += [(seen, len(self.negative), candidate.negative_slots) for candidate in active]
         visible = np.zeros((len(rows), self._filled + len(rows)), dtype=bool)
         for row, (prompt_slots, _, slots) in enumerate(rows):
             slots.append(self._filled + row)

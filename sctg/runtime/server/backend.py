@@ -9,7 +9,7 @@ from threading import Thread
 
 from sctg.core.errors import ModelError, RecordError
 from sctg.core.generation_config import GenerationConfig
-from sctg.core.records import Record
+from sctg.core.records import JsonObject
 from sctg.runtime.backend import Request
 from sctg.runtime.folder import ModelFolder
 from sctg.runtime.server.choices import Choice, read_choices
@@ -108,7 +108,7 @@ class ServerBackend:
         self._sends_n &= together
         return texts
 
-    def _answered(self, body: Record, fewest_tokens: int, request: Request) -> list[Choice]:
+    def _answered(self, body: JsonObject, fewest_tokens: int, request: Request) -> list[Choice]:
         """Ask again, with more room to think, until there is an answer or a refusal."""
         thinks = False
         for room in (room for room in _THINKING_ROOMS if room >= self._room):
@@ -132,7 +132,7 @@ class ServerBackend:
         doubtful = choice.muses if room else choice.may_be_thinking and not self._answers_at_once
         return not (doubtful or self._room) and request.finished(choice.text)
 
-    def _post(self, wanted: Record, fewest_tokens: int) -> list[Choice]:
+    def _post(self, wanted: JsonObject, fewest_tokens: int) -> list[Choice]:
         """A parameter that the server says it does not take is left out from then on."""
         body = {name: value for name, value in wanted.items() if name not in self._refused}
         if "max_tokens" not in body:
@@ -153,7 +153,7 @@ class ServerBackend:
             raise RecordError(f"{self._endpoint.host} cut the prompt to {tokens} tokens; lower --context to that")
         return choices
 
-    def _body(self, prompt: str, request: Request, count: int, stop: bool, seed: int) -> Record:
+    def _body(self, prompt: str, request: Request, count: int, stop: bool, seed: int) -> JsonObject:
         decoding = request.decoding
         return {
             "model": self._endpoint.model,

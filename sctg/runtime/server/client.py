@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import openai
 
 from sctg.core.errors import EndpointError, RecordError
-from sctg.core.records import Record
+from sctg.core.records import JsonObject
 from sctg.runtime.server.endpoint import KEY_VARIABLE, Endpoint
 
 Answer = TypeVar("Answer")
@@ -43,7 +43,7 @@ class Client:
             http_client=openai.DefaultHttpxClient(follow_redirects=False),
         )
 
-    def post(self, route: str, body: Record, read: Callable[[Any], Answer]) -> Answer:
+    def post(self, route: str, body: JsonObject, read: Callable[[Any], Answer]) -> Answer:
         """A refusal of this one request is a RecordError. Any other failure would recur, and is an EndpointError."""
         host, tries = self._endpoint.host, self._endpoint.retries + 1
         for attempt in range(tries):
