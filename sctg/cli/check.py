@@ -1,5 +1,3 @@
-"""sctg-check"""
-
 from typing import Any
 
 import sctg

@@ -1,5 +1,3 @@
-"""sctg-clean"""
-
 from typing import Any
 
 import sctg

@@ -1,5 +1,3 @@
-"""sctg-generate"""
-
 from typing import Any
 
 import sctg

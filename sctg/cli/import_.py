@@ -1,5 +1,3 @@
-"""sctg-import"""
-
 from typing import Any
 
 import sctg

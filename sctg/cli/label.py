@@ -1,5 +1,3 @@
-"""sctg-label"""
-
 from typing import Any
 
 import sctg

@@ -1,5 +1,3 @@
-"""sctg"""
-
 from importlib import import_module
 from keyword import iskeyword
 

@@ -1,5 +1,3 @@
-"""sctg-make-instructions"""
-
 from typing import Any
 
 import sctg

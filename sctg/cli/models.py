@@ -1,5 +1,3 @@
-"""sctg-models"""
-
 from typing import Any
 
 import sctg

@@ -1,5 +1,3 @@
-"""sctg-order-facts"""
-
 from typing import Any
 
 import sctg

@@ -1,5 +1,3 @@
-"""sctg-plan"""
-
 from typing import Any
 
 import sctg

@@ -1,5 +1,3 @@
-"""sctg-render"""
-
 from typing import Any
 
 import sctg

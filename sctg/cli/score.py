@@ -1,5 +1,3 @@
-"""sctg-score"""
-
 from typing import Any
 
 import sctg

@@ -1,5 +1,3 @@
-"""sctg-segment"""
-
 from typing import Any
 
 import sctg

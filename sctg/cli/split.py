@@ -1,5 +1,3 @@
-"""sctg-split"""
-
 from typing import Any
 
 import sctg

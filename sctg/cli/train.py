@@ -1,5 +1,3 @@
-"""sctg-train"""
-
 from collections.abc import Mapping
 from typing import Any
 
