@@ -96,6 +96,7 @@ def folder(tmp_path_factory):
 def steady(text):
     """Leave out what is newer than the release, and the confidences, whose last digit depends on the CPU."""
     text = re.sub(r', "decoding": \{.*?\}|version:[\w.]+', "", text)
+    text = re.sub(r'(?m)^\{"metric": "novelty["/].*\n', "", text)
     confidence = r'"confidence": ([\d.]+)'
     return re.sub(confidence, "", text), [float(figure) for figure in re.findall(confidence, text)]
 

@@ -157,10 +157,13 @@ def test_records_and_their_errors_leave_in_order():
 
 def test_decoding_defaults_come_from_the_schema():
     shipped = require_folder("news-generator", "generator")
-    plain = replace(NEWS.decoding, opening_temperature=0, stop_penalty=0)
-    assert resolve_config(GenerationOptions(), shipped, NEWS, True).decoding == NEWS.decoding == shipped.schema.decoding
+    # Only a generator that has learned to write with no role can be guided.
+    own = NEWS.decoding if shipped.settings.get("guidance") else replace(NEWS.decoding, guidance_scale=1)
+    plain = replace(own, opening_temperature=0, stop_penalty=0)
+    assert resolve_config(GenerationOptions(), shipped, NEWS, True).decoding == own == shipped.schema.decoding
     assert resolve_config(GenerationOptions(top_k=5), shipped, NEWS, True).decoding == replace(plain, top_k=5)
-    assert resolve_config(GenerationOptions(), "any", NEWS, True).decoding == plain
+    zero_shot = replace(plain, guidance_scale=1, presence_penalty=0)
+    assert resolve_config(GenerationOptions(), "any", NEWS, True).decoding == zero_shot
     assert [resolve_config(GenerationOptions(candidates=count), shipped, NEWS, True).rounds for count in (None, 4)] == [
         3,
         1,
