@@ -9,7 +9,7 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from support import LABELLED, answer, read
+from support import LABELLED, answer, read, request
 
 import sctg
 from sctg.core.schema import Decoding
@@ -104,9 +104,9 @@ def test_guided_tokens_from_the_cache_are_those_of_two_whole_passes(tiny, llama)
     backend, seen = CachedBackend(network, codec, 2), []
     extend = backend.extend
 
-    def record(group, logits, prompt, request):
-        seen.append((request, list(group[0].ids), logits.copy()))
-        extend(group, logits, prompt, request)
+    def record(group, logits, prompt, asked):
+        seen.append((asked, list(group[0].ids), logits.copy()))
+        extend(group, logits, prompt, asked)
 
     backend.extend, pieces = record, ["News article: Mill shuts\n"]
     decoding, length = Decoding(temperature=1, guidance_scale=3), document_cache.GUIDED_TOKENS + 2
@@ -119,19 +119,21 @@ def test_guided_tokens_from_the_cache_are_those_of_two_whole_passes(tiny, llama)
     def logits_after(prompt, written):
         return reference(torch.tensor([codec.prompt_ids(prompt) + written]), logits_to_keep=1).logits[0, -1].numpy()
 
-    for request, written, logits in seen:
-        expected = logits_after(request.prompt, written)
-        if request.negative_prompt and len(written) < document_cache.GUIDED_TOKENS:
-            expected = guided(expected, logits_after(request.negative_prompt, written), 3)
+    for one, written, logits in seen:
+        expected = logits_after(one.prompt, written)
+        if one.negative_prompt and len(written) < document_cache.GUIDED_TOKENS:
+            expected = guided(expected, logits_after(one.negative_prompt, written), 3)
         assert np.allclose(logits, expected, atol=1e-4)
     assert max(len(written) for _, written, _ in seen) == length - 1
 
 
-def test_the_presence_penalty_spares_names_and_small_words(llama):
+def test_the_presence_penalty_spares_the_title_earlier_names_and_small_words(llama):
     backend = CachedBackend(*llama, 1)
     backend.language = ENGLISH
-    penalised = backend.content_tokens(backend.codec.encode("So the mill in London was closed"))
-    assert {backend.codec.decode([token]) for token in penalised} == {" mill", " closed"}
+    asked = request(["News article: The mill shuts
+", " So the mill in London was closed"])
+    prompt, written = backend.codec.prompt_ids(asked.prompt), backend.codec.encode(" But the Paris")
+    assert {backend.codec.decode([token]) for token in backend.used_words(asked, prompt, written)} == {" closed", " Paris"}
 
 
 def test_only_a_generator_that_learned_to_write_with_no_role_is_guided(tiny, tmp_path):

@@ -12,6 +12,7 @@ from sctg.instructions.document import DEFAULT_CONTEXT, PLAIN
 from sctg.runtime.folder import ModelFolder
 
 DEFAULT_CANDIDATES = 4
+GUIDED_CANDIDATES = 2  # Each costs more, and is far likelier to have its role.
 DEFAULT_ROUNDS = 3
 MAX_TOKENS = {"sentence": 96, "paragraph": 256}
 _GROUNDED_DECODING = Decoding(temperature=0.5, top_p=0.95)
@@ -138,7 +139,7 @@ def _decoding(options: GenerationOptions, defaults: Decoding) -> Decoding:
 
 def _candidates(given: int | None, decoding: Decoding, can_rank: bool) -> int:
     if given is None:
-        given = DEFAULT_CANDIDATES if can_rank else 1
+        given = (GUIDED_CANDIDATES if decoding.guidance_scale > 1 else DEFAULT_CANDIDATES) if can_rank else 1
         return given if decoding.samples else min(given, decoding.beams)
     if given > 1 and not can_rank:
         raise ModelError("no labeller ships for this schema to choose among --candidates; give --ranker")

@@ -1,7 +1,7 @@
 from typing import Any
 
 import sctg
-from sctg.api.generation_options import DEFAULT_CANDIDATES, DEFAULT_ROUNDS, MAX_TOKENS
+from sctg.api.generation_options import DEFAULT_CANDIDATES, DEFAULT_ROUNDS, GUIDED_CANDIDATES, MAX_TOKENS
 from sctg.cli import shared
 from sctg.cli.flags import declare
 
@@ -25,7 +25,8 @@ FLAGS = {
     },
     "Choosing among candidates": {
         "--candidates": "Write N versions of each sentence, and keep the one that best fits its role and repeats "
-        f"nothing. The default is {DEFAULT_CANDIDATES}, or 1 when there is no ranker or the mode is none.",
+        f"nothing. The default is {GUIDED_CANDIDATES} with guidance and {DEFAULT_CANDIDATES} without, "
+        "or 1 when there is no ranker or the mode is none.",
         "--rounds": "If the ranker gives no candidate at least an even chance of having the role, write more, up to "
         f"N rounds in all. The default is {DEFAULT_ROUNDS}, or 1 with --candidates or a model that sctg did not train.",
         "--ranker NAME|DIR": "The labeller that judges how well a candidate fits. The default is the schema's own.",

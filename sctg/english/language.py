@@ -24,7 +24,6 @@ def _is_usual(token: str) -> bool:
 
 
 def _is_content(token: str) -> bool:
-    """Names are spared: to avoid one, a model brings in a stranger."""
     return token.startswith(" ") and token.islower() and is_content_word(token[1:])
 
 

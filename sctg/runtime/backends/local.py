@@ -53,7 +53,7 @@ class LocalModel:
         )
         line_breaks = {ids[0] for ids in map(codec.encode, ("\n", "\n\n")) if len(ids) == 1}
         self.never_first = sorted({*self.end_tokens, *line_breaks})
-        self._is_content = cache(lambda token: self.language.is_content(self._text_of(token)))
+        self._text_of = cache(lambda token: re.sub("^[Ġ▁]+", " ", tokenizer.convert_ids_to_tokens(token)))
         self._stops = [ids[-1] for ids in map(codec.encode, ("it.", 'it."', "it.”")) if len(ids) == 2]
 
     def extend(
@@ -64,7 +64,7 @@ class LocalModel:
         logits[self.never] = -np.inf
         logits[self.repeating_words(prompt + written)] -= request.decoding.phrase_penalty
         if request.decoding.presence_penalty:
-            logits[self.content_tokens(prompt + written)] -= request.decoding.presence_penalty
+            logits[self.used_words(request, prompt, written)] -= request.decoding.presence_penalty
         if not written:
             logits[self.never_first] = -np.inf
         if request.guidance:
@@ -93,11 +93,17 @@ class LocalModel:
             return replace(decoding, temperature=decoding.opening_temperature, top_p=max(decoding.top_p, _OPENING_MASS))
         return decoding
 
-    def _text_of(self, token: int) -> str:
-        return re.sub("^[Ġ▁]+", " ", self.codec.tokenizer.convert_ids_to_tokens(token))
+    def used_words(self, request: Request, prompt: Sequence[int], written: Sequence[int]) -> list[int]:
+        """Return the tokens that the presence penalty is for.
 
-    def content_tokens(self, ids: Sequence[int]) -> list[int]:
-        return [token for token in set(ids) if self._is_content(token)]
+        The prompt's first piece holds the subject, so its words are spared. So are names, since to avoid one a model
+        brings in a stranger. Neither is spared a second time within one continuation.
+        """
+        earlier = set(prompt).difference(self.codec.encode(request.prompt[0]))
+        words = {token: self._text_of(token) for token in earlier} | {
+            one: self._text_of(one).lower() for one in written
+        }
+        return [token for token, text in words.items() if self.language.is_content(text)]
 
     @cached_property
     def _no_common_word(self) -> NDArray[np.bool_]:

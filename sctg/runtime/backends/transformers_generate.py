@@ -65,7 +65,8 @@ class TransformersBackend(LocalModel):
             lowered = scores.clone()
             for row, written in zip(lowered, rows[:, start:].tolist(), strict=True):
                 row[self.repeating_words(prompt[0].tolist() + written)] -= decoding.phrase_penalty
-                row[self.content_tokens(prompt[0].tolist() + written)] -= decoding.presence_penalty
+                if decoding.presence_penalty:
+                    row[self.used_words(request, prompt[0].tolist(), written)] -= decoding.presence_penalty
                 if request.guidance:
                     steered = row.float().cpu().numpy()
                     self.steer(steered, written, request.guidance)
