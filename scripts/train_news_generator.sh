@@ -4,27 +4,27 @@
 # Run it again to go on after an interruption.
 set -euo pipefail
 data=$(realpath "$1")
-corpus() { python "$scripts/news_corpus.py" "$@"; }
-scripts=$(dirname "$(realpath "$0")")
+root=$(dirname "$(dirname "$(realpath "$0")")")
 mkdir -p work && cd work
 
-if [ ! -f news-silver.jsonl ]; then
-    {
-        gzip -dc "$data/news/wikinews.jsonl.gz" | corpus tidy
-        gzip -dc "$data/news/allsides.jsonl.gz" | corpus tidy | sed -n 1,1500p
-    } | sctg-segment > news-segmented.jsonl
-    sctg-label --model news-ranker --precision fp32 news-segmented.jsonl > news-labelled.jsonl
-    # The labeller seldom finds the rare roles, so the corpus authors' own labels fill in.
-    gzip -dc "$data/news-discourse/train.jsonl.gz" | corpus select 150 > news-gold.jsonl
-    gzip -dc "$data/news-discourse/validation.jsonl.gz" | sed -n '1~8p' | corpus select 12 > news-validation.jsonl
-    corpus select 1700 < news-labelled.jsonl > news-silver.partial && mv news-silver.partial news-silver.jsonl
-fi
+gzip -dc "$data/news-discourse/train.jsonl.gz" > news-discourse-train.jsonl
+sctg-label --model news-ranker --relabel news-discourse-train.jsonl |
+    python "$root/scripts/news_corpus.py" 300 > news-real.jsonl
+sed -n '1~2p' news-real.jsonl > news-real-1.jsonl
+sed -n '2~2p' news-real.jsonl > news-real-2.jsonl
+cat "$root"/data/news/{business,events,politics}.jsonl > news-written.jsonl
+cp "$root"/data/news/{long-reports,events}.jsonl .
 
-# glibc otherwise hands each large tensor back to the kernel, which costs a quarter of the time.
-export MALLOC_MMAP_THRESHOLD_=4000000000 MALLOC_TRIM_THRESHOLD_=8000000000
-# Two processes of one thread each get more out of two cores than one process of two.
-OMP_NUM_THREADS=1 torchrun --standalone --nproc-per-node 2 -m sctg train generator \
-    news-silver.jsonl news-gold.jsonl --validation news-validation.jsonl \
-    --lora-layers 12 --lora-rank 24 --learning-rate 6e-4 --batch-size 2 --steps 820 --report-every 410 \
-    --mode past --mode full --mode past --mode past --mode local --mode past --mode full --mode past --mode past \
-    --resume -o news-generator
+modes=$(printf -- '--mode %s ' past full past past local past full past past none past)
+# shellcheck disable=SC2086
+train() {
+    sctg-train generator "$@" --batch-size 2 --report-every 20 $modes \
+        --min-confidence 0.5 --role-dropout 0.15 --discriminative 4 --resume
+}
+if [ ! -f news-generator-1/sctg.json ]; then
+    train news-written.jsonl news-real-1.jsonl --base HuggingFaceTB/SmolLM2-135M --lora-layers 22 \
+        --learning-rate 1e-3 --balance 0.5 -o news-generator-1
+fi
+# The second stage adds long articles, and gives the rare roles more weight.
+train long-reports.jsonl events.jsonl news-real-2.jsonl --base news-generator-1 \
+    --learning-rate 6e-4 --balance 0.7 --seed 1 -o news-generator
