@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from sctg.core.schema import Decoding
 
 _LOWEST_EXPONENT = -80.0  # Any lower gives subnormal floats, which are slow.
-_LEAST_PLAUSIBLE = -5.0  # The log of a token's probability over that of the likeliest.
+_LEAST_PLAUSIBLE = -4.6  # The log of a token's probability over that of the likeliest.
 _OUT_OF_REACH = -1e4
 
 
