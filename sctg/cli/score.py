@@ -46,7 +46,8 @@ def command(files: tuple[str, ...] = (), output: str = "-", **flags: Any) -> Non
 
     accuracy is the share of generated units in which the labeller found the planned role. divergence says how far
     the roles in each part of the drafts are from those of the reference. bleu and rouge compare a draft with the
-    record's own text. novelty is the share of content words that are new to their document.
+    record's own text, and bleu with all its "references" instead if it has any.
+    novelty is the share of content words that are new to their document.
     labels compares "role" with "gold", and order compares "facts" with "orders". ingredients is
     the share of a recipe's ingredients that its steps use. grounding is the share of drafts that pass sctg-check.
 

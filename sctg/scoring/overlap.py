@@ -12,7 +12,7 @@ from rapidfuzz.distance import Indel, LCSseq
 from rapidfuzz.process import extract_iter
 
 from sctg.core.errors import RecordError
-from sctg.core.records import DEFAULT_FIELDS, Fields, Record, generated_units_of, units_of
+from sctg.core.records import DEFAULT_FIELDS, Fields, Record, generated_units_of, strings_at, units_of
 from sctg.core.text import one_line
 from sctg.core.words import words_of
 from sctg.english.splitting import split_sentences
@@ -55,7 +55,7 @@ def _as_letters(texts: list[list[str]]) -> list[str]:
 
 
 class Bleu(Metric):
-    """sacrebleu's corpus BLEU with its defaults, a document being a segment."""
+    """sacrebleu's corpus BLEU with its defaults, a document being a segment. `references` replace its own text."""
 
     name = "bleu"
 
@@ -64,12 +64,13 @@ class Bleu(Metric):
 
         self._fields, self._bleu = fields, BLEU(force=True)
 
-    def check(self, record: Record) -> tuple[str, str]:
-        return text_pair(record, self._fields)
+    def check(self, record: Record) -> tuple[str, ...]:
+        references = [text for text in strings_at(record, "references") if text.strip()]
+        return (generated_text(record), *references) if references else text_pair(record, self._fields)
 
     def count_one(self, record: Record) -> Counts:
-        new, own = self.check(record)
-        score = self._bleu.corpus_score([new], [[own]])
+        new, *references = self.check(record)
+        score = self._bleu.corpus_score([new], [[text] for text in references])
         return dict(enumerate([*score.counts, *score.totals, score.sys_len, score.ref_len]))
 
     def figures(self, totals: Counts) -> Figures:
@@ -78,6 +79,8 @@ class Bleu(Metric):
         return {self.name: float(score.score)}
 
     def signature(self, records: Sequence[Record]) -> str:
+        numbers = {len(self.check(record)) - 1 for record in records}
+        self._bleu.num_refs = numbers.pop() if len(numbers) == 1 else -1  # It knows only the last document's.
         return str(self._bleu.get_signature()).replace("version:", "sacrebleu:")
 
 
