@@ -1,3 +1,5 @@
+import csv
+import io
 import json
 import os
 import pty
@@ -12,6 +14,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from support import ENVIRONMENT, HIT, LABELLED, MISS, fails, jsonl, ok, read, run, written
 
+import sctg
 from sctg.core.text import one_line
 from sctg.rendering import markdown
 
@@ -95,3 +98,46 @@ def test_the_page_in_a_browser(width, tmp_path):
     dumped = run("chromium", *flags.split(), profile, "--dump-dom", frame).stdout
     seen = json.loads(unescape(re.search(r"<body>(.*)</body>", dumped)[1]))
     assert seen == {"beside": width > 1000, "title": HOSTILE, "overflow": False, "active": 0, "summaryFirst": True}
+
+
+JUG = {"id": 7, "title": "Heron jug", "shelf": "B2", "facts": {"maker": "Zoë Kerrow", "date": "1841"}}
+RIGHT, WRONG = ({**JUG, "generated": {"text": f"Zoë Kerrow made it,\n\nin {year}."}} for year in (1841, 1814))
+
+
+def rows(*records, **options):
+    sheet = "".join(sctg.render(*records, format="csv", **options))
+    assert sheet.startswith("\ufeff")
+    return list(csv.DictReader(io.StringIO(sheet[1:], newline="")))
+
+
+def test_csv_has_a_row_for_each_record_with_what_the_check_found():
+    right, wrong, unchecked, bare = rows([*sctg.check([RIGHT, WRONG]), RIGHT, {"title": "Bare"}])
+    assert list(right.values())[:8] == ["7", "Heron jug", "B2", RIGHT["generated"]["text"], "passed", "", "", ""]
+    assert (wrong["check"], wrong["unsupported"][-6:], wrong["omitted"]) == ("failed", ": 1814", "date: 1841")
+    assert (unchecked["check"], bare["id"], bare["draft"], bare["notice"]) == ("not checked", "", "", "")
+    assert rows([]) == []
+    assert [row["system"] for row in rows([RIGHT], [WRONG])] == ["system 1", "system 2"]
+    assert rows([{**RIGHT, "text": "Its own."}], source=True)[0]["text"] == "Its own."
+    assert rows([{**RIGHT, "notes": "Ours"}])[0]["notes (record)"] == "Ours"
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-2+3", "@SUM(A1)", "\t=1", "\r\n\n =1", "\u200b=1", "\u202e=1", "＝1"])
+def test_no_cell_of_the_csv_is_a_formula(text):
+    record = {"id": text, "title": text, "=own": text, "facts": {text: "Vey"}, "generated": {"text": text}}
+    (row,) = rows(sctg.check([record]))
+    assert {row[name][0] for name in ("id", "title", "'=own", "draft")} == {"'"}
+    assert not any(cell.lstrip().startswith(tuple("=+-@＝")) for cell in row.values())
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "html", "csv"])
+def test_the_notice_can_be_left_out_but_not_the_findings(form):
+    records = [DRAFT, *sctg.check([WRONG])]
+    marked, approved = ("".join(sctg.render(records, format=form, notice=notice)) for notice in (True, False))
+    assert (marked.lower().count("machine-written"), approved.lower().count("machine-written")) == (2, 0)
+    assert "omitted" in approved and "date: 1841" in approved and 'class="notice"' not in approved
+
+
+def test_only_a_draft_that_sctg_invented_is_called_invented():
+    others, ours = ({**JUG, "generated": RIGHT["generated"] | keys} for keys in ({"model": "x"}, {"mode": "past"}))
+    shown = sctg.render([RIGHT, *sctg.check([RIGHT, others, ours])])
+    assert [("invented" in one, "may be machine-written" in one) for one in shown] == [(0, 1)] * 3 + [(1, 0)]

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from sctg.api.arguments import FilePath, Range, Records, public, refuse
 from sctg.api.defaults import given_schema, schema_for_run
 from sctg.api.job import FilterOptions, Job, check_figure_path
-from sctg.core.errors import SchemaError
+from sctg.core.errors import RecordError, SchemaError
 from sctg.core.fact_sheet import with_preface, write_set
 from sctg.core.records import JsonObject, Record
 
@@ -16,9 +16,10 @@ from sctg.core.records import JsonObject, Record
 def render(
     records: Records,
     *others: Records,
-    format: Literal["text", "markdown", "html", "facts"] = "text",
+    format: Literal["text", "markdown", "html", "csv", "facts"] = "text",
     roles: bool = True,
     source: bool = False,
+    notice: bool = True,
     color: Literal["auto", "always", "never"] = "auto",
     width: Annotated[int, Range(0)] | None = None,
     plot: FilePath | None = None,
@@ -42,6 +43,7 @@ def render(
     def pieces() -> Iterator[str]:
         from sctg.rendering.heat_maps import HeatMaps
         from sctg.rendering.markdown import MarkdownRenderer
+        from sctg.rendering.sheet import Sheet
         from sctg.rendering.tables import checked_score_line, format_scores, is_score_line
         from sctg.rendering.text import TextRenderer
         from sctg.rendering.view import Legend
@@ -61,18 +63,25 @@ def render(
             from sctg.rendering.page import Page
             from sctg.scoring.summary import Summary
 
-            page, summary = Page(heat_maps.legend, roles), Summary(labels)
+            page, summary = Page(heat_maps.legend, roles, notice), Summary(labels)
             yield page.opening()
+        sheet = Sheet([first for _, first in systems], job.fields, source, notice) if format == "csv" else None
+        if sheet:
+            yield sheet.header()
 
         def show(record: Record, name: str) -> str:
             if is_score_line(record):
+                if sheet:
+                    raise RecordError("--format csv has rows for records, and this is a score")
                 scores.append(checked_score_line(dict(record)))
                 return ""
             system = name if len(systems) > 1 else ""
             shown = (
                 page.article(record, system, source, job.fields)
                 if page
-                else renderer.render(record, source, job.fields)
+                else sheet.row(record, system)
+                if sheet
+                else renderer.render(record, source, job.fields, notice)
             )
             if page or plot:
                 # Systems share their sources, which must be counted once.

@@ -6,7 +6,10 @@ from sctg.cli.flags import declare
 
 FLAGS = {
     "Options": {
-        "--format": "What to write. facts lists one fact on each line, to reorder in an editor for sctg-train orderer.",
+        "--format": "What to write. csv has a row for each record, with its draft and what sctg-check found. facts "
+        "lists one fact on each line, to reorder in an editor for sctg-train orderer.",
+        "--notice/--no-notice": "Say that a draft is machine-written. Leave that out only for copy that a person has "
+        "approved.",
         "--roles/--no-roles": "Put each unit beside its role, or set the text as prose.",
         "--source": "Show the record's own text, even if it has a generated one.",
         "--color": "Whether to colour each unit by its role. auto does so on a terminal, unless NO_COLOR is set.",

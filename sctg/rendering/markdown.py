@@ -19,8 +19,8 @@ class MarkdownRenderer:
     def __init__(self, schema: Schema | None, roles: bool = True) -> None:
         self._roles, self._legend = roles, Legend(schema)
 
-    def render(self, record: Record, source: bool = False, fields: Fields = DEFAULT_FIELDS) -> str:
-        title, passage = printable(fields.title(record)), main_passage(record, source, fields)
+    def render(self, record: Record, source: bool = False, fields: Fields = DEFAULT_FIELDS, notice: bool = True) -> str:
+        title, passage = printable(fields.title(record)), main_passage(record, source, fields, notice)
         blocks = [f"## {escape(title)}" if title else "---"]
         if passage.notice:
             blocks.append(f"> {passage.notice.strip('[]')}")

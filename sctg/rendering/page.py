@@ -12,7 +12,8 @@ from sctg.rendering.view import Legend, generated_passage, has_source, printable
 
 
 class Page:
-    def __init__(self, legend: Legend, roles: bool = True) -> None:
+    def __init__(self, legend: Legend, roles: bool = True, notice: bool = True) -> None:
+        self._notice = notice
         templates = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
         templates.loader = PackageLoader("sctg.rendering", ".")
         templates.filters["printable"] = printable
@@ -24,7 +25,7 @@ class Page:
 
     def article(self, record: Record, system: str = "", source: bool = False, fields: Fields = DEFAULT_FIELDS) -> str:
         """Show the source beside the generated text, or with `source` alone."""
-        generated = None if source else generated_passage(record)
+        generated = None if source else generated_passage(record, self._notice)
         own = source_passage(record, fields) if generated is None or has_source(record, fields) else None
         return str(self._parts.article(fields.title(record), own, generated, system))
 

@@ -17,9 +17,9 @@ class TextRenderer:
     def __init__(self, schema: Schema | None, colour: bool = False, roles: bool = True, width: int = 0) -> None:
         self._colour, self._roles, self._width, self._legend = colour, roles, width, Legend(schema)
 
-    def render(self, record: Record, source: bool = False, fields: Fields = DEFAULT_FIELDS) -> str:
+    def render(self, record: Record, source: bool = False, fields: Fields = DEFAULT_FIELDS, notice: bool = True) -> str:
         """Show the generated text if there is one and `source` is not asked for, else the record's own."""
-        title, passage = printable(fields.title(record)), main_passage(record, source, fields)
+        title, passage = printable(fields.title(record)), main_passage(record, source, fields, notice)
         lines = [self._paint(title, _BOLD)] if title else []
         if passage.notice:
             lines += [self._paint(line, _DIM) for line in self._wrap(passage.notice)]

@@ -16,6 +16,7 @@ from sctg.english.statements import statements_of
 
 MACHINE_WRITTEN = "[Machine-written. Its names, numbers and quotations are invented, and it may be false.]"
 FROM_THE_RECORD = "[Machine-written from its source. Read it against that before you publish it.]"
+FROM_ELSEWHERE = "[A draft that may be machine-written. Read it against its source before you publish it.]"
 _DIRECTION_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
@@ -76,7 +77,8 @@ class UnitView:
 class Passage:
     """`units` is empty if there is nothing to say of any. `facts` holds each fact with any reason for its place.
 
-    `notice` warns that a machine wrote it, and `gaps` say what it leaves out.
+    `notice` warns that a machine wrote it, `omitted` are the facts that a check missed in it, and `gaps` say what
+    the writer could not tell.
     """
 
     paragraphs: list[str]
@@ -84,10 +86,12 @@ class Passage:
     facts: list[tuple[str, str]]
     notice: str = ""
     gaps: tuple[str, ...] = ()
+    omitted: tuple[str, ...] = ()
 
     def warnings(self, beside_units: bool) -> list[str]:
         """What comes after the text. Faults are listed there if they are not shown beside their units."""
-        return [*(fault for unit in self.units for fault in unit.faults if not beside_units), *self.gaps]
+        faults = [fault for unit in self.units for fault in unit.faults if not beside_units]
+        return [*faults, *(f"omitted: {line}" for line in self.omitted), *self.gaps]
 
 
 def _unit_view(text: str, unit: Unit) -> UnitView:
@@ -102,7 +106,16 @@ def _passage(units: list[Unit], prose: object) -> Passage:
     return Passage(list(filter(None, paragraphs)), shown if any(one.role for one in shown) else [], [])
 
 
-def generated_passage(record: Record) -> Passage | None:
+def _notice(record: Record) -> str:
+    """Every draft of sctg's has a `mode`. Nothing is known of how another's was made from its source."""
+    generated = record["generated"]
+    if generated.get("ground"):
+        return FROM_THE_RECORD
+    has_grounds = record.get("facts") or stored_faults(record) is not None
+    return FROM_ELSEWHERE if has_grounds and "mode" not in generated else MACHINE_WRITTEN
+
+
+def generated_passage(record: Record, notice: bool = True) -> Passage | None:
     generated = record.get("generated")
     if generated is None:
         return None
@@ -110,9 +123,9 @@ def generated_passage(record: Record) -> Passage | None:
         isinstance(generated, dict) and generated.get("units") is None and isinstance(generated.get("text"), str)
     )
     units = [] if only_text else generated_units_of(record)
-    passage = _passage(units, generated.get("text"))
+    passage = replace(_passage(units, generated.get("text")), notice=_notice(record) if notice else "")
     if not generated.get("ground") and stored_faults(record) is None:
-        return replace(passage, notice=MACHINE_WRITTEN)
+        return passage
     return _with_grounding(passage, record, units)
 
 
@@ -137,11 +150,9 @@ def _with_grounding(passage: Passage, record: Record, units: list[Unit]) -> Pass
         unit: Unit = units[index] if index < len(units) else {"text": text}
         view = replace(_unit_view(text, unit), facts=named(unit.get("facts")), unsupported=tuple(faults[index]))
         shown.append(replace(view, fallback=bool(unit.get("fallback"))))
-    gaps = [f"omitted: {line}" for line in named(omitted)]
-    gaps += [f"no value: {line.removesuffix(':')}" for line in named(generated.get("blank"))]
+    gaps = [f"no value: {line.removesuffix(':')}" for line in named(generated.get("blank"))]
     gaps += [f"no fact for the role {printable(role)}" for role in strings_at(generated, "skipped")]
-    notice = FROM_THE_RECORD if generated.get("ground") else MACHINE_WRITTEN
-    return replace(passage, units=shown, notice=notice, gaps=tuple(gaps))
+    return replace(passage, units=shown, gaps=tuple(gaps), omitted=named(omitted))
 
 
 def has_source(record: Record, fields: Fields = DEFAULT_FIELDS) -> bool:
@@ -158,6 +169,6 @@ def source_passage(record: Record, fields: Fields = DEFAULT_FIELDS) -> Passage:
     return _passage([], fields.text(record))
 
 
-def main_passage(record: Record, source: bool = False, fields: Fields = DEFAULT_FIELDS) -> Passage:
+def main_passage(record: Record, source: bool = False, fields: Fields = DEFAULT_FIELDS, notice: bool = True) -> Passage:
     """The generated text if there is one and `source` is not asked for, else the record's own."""
-    return (None if source else generated_passage(record)) or source_passage(record, fields)
+    return (None if source else generated_passage(record, notice)) or source_passage(record, fields)

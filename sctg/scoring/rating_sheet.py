@@ -1,7 +1,5 @@
 """A sheet on which people rate texts without knowing which system wrote them."""
 
-import csv
-import io
 import random
 import re
 from collections import defaultdict
@@ -12,7 +10,7 @@ from typing import Any
 from sctg.core.errors import RecordError, SctgError
 from sctg.core.records import DEFAULT_FIELDS, Fields, JsonObject, Record
 from sctg.core.seeds import fingerprint
-from sctg.core.text import one_line
+from sctg.core.sheets import sheet_header, sheet_row
 from sctg.instructions.questions import QUESTIONS
 from sctg.scoring.correlation import rating_of
 from sctg.scoring.metric import Counts, Metric, figures_at, generated_text, means
@@ -25,22 +23,13 @@ def item_code(record: Record, fields: Fields = DEFAULT_FIELDS) -> str:
     return f"t{fingerprint(fields.title(record), generated_text(record))[:12]}"
 
 
-def _as_text(text: str) -> str:
-    """A spreadsheet would run a cell that opens like a formula."""
-    cell = "\n\n".join(filter(None, map(one_line, re.split(r"\n\s*\n", text))))
-    return f"'{cell}" if cell.startswith(tuple("=+-@＝＋－＠")) else cell
-
-
 def write_sheet(records: Iterable[Record], seed: int = 0, fields: Fields = DEFAULT_FIELDS) -> str:
     by_code = {item_code(record, fields): record for record in records}
-    sheet = io.StringIO("\ufeff")  # Without the mark, Excel does not read UTF-8.
-    sheet.seek(1)
-    writer = csv.writer(sheet, quoting=csv.QUOTE_ALL)
-    writer.writerow([*COLUMNS, *QUESTIONS])
+    rows = [sheet_header([*COLUMNS, *QUESTIONS])]
     for code in random.Random(seed).sample(sorted(by_code), len(by_code)):
         texts = (fields.title(by_code[code]), generated_text(by_code[code]))
-        writer.writerow([code, *map(_as_text, texts), *[""] * len(QUESTIONS)])
-    return sheet.getvalue()
+        rows.append(sheet_row([code, *texts, *[""] * len(QUESTIONS)]))
+    return "".join(rows)
 
 
 def read_row(row: dict[str, str]) -> JsonObject:
