@@ -11,15 +11,17 @@ from sctg.api.generation_options import (
     resolve_config,
     resolve_fact_config,
 )
-from sctg.api.job import BatchOptions, Job
+from sctg.api.job import BatchOptions
 from sctg.api.loading import check_device, check_model
+from sctg.api.reusing import job_reusing
 from sctg.api.server import Server, ServerOptions, server_of
 from sctg.core.errors import RecordError, UsageError
 from sctg.core.generation_config import DEFAULT_BATCH_SIZE, GenerationConfig
 from sctg.core.messages import warn
-from sctg.core.records import Record
+from sctg.core.records import Fields, Record
 from sctg.core.schema import Schema
 from sctg.generation.plans import generation_stage, has_facts
+from sctg.generation.reusing import EarlierDrafts
 from sctg.generation.scheduler import Author, write_in_order
 from sctg.labeling.loading import load_labeler
 from sctg.labeling.rules import RULES
@@ -47,7 +49,12 @@ class ModelOptions:
 
 @public(ModelOptions, GenerationOptions, ServerOptions, BatchOptions)
 def generate(
-    records: Records, *, plan: Names | None = None, schema: FilePath | None = None, **shared: Any
+    records: Records,
+    *,
+    plan: Names | None = None,
+    schema: FilePath | None = None,
+    reuse: FilePath | Records | None = None,
+    **shared: Any,
 ) -> Iterator[Record]:
     """Add `generated`: a document written from the record's facts, or else invented from its title and a plan."""
     models, options, server = pick(ModelOptions, shared), pick(GenerationOptions, shared), server_of(shared)
@@ -93,13 +100,15 @@ def generate(
         return writers
 
     def written() -> Iterator[Record]:
-        if (first := job.first_to_do(generation_stage(roles, job.fields, models.ground))) is not None:
+        if (first := job.first_to_do(generation_stage(roles, fields, models.ground))) is not None:
             writers = writers_for(schema_for_run(given, first))
-            yield from job.records.settle(write_in_order(job.records, writers.for_record, roles, job.fields))
+            yield from job.records.settle(write_in_order(job.records, writers.for_record, roles, fields, drafts.reuse))
 
     check_ahead(given, writers_for)
-    job = Job(records, shared)
-    return job.deliver(written())
+    fields = Fields(shared.get("title_field"), shared.get("text_field", "text"))
+    drafts = EarlierDrafts(roles, fields, models.ground, options.overwrite)
+    with job_reusing(records, shared, reuse, drafts) as job:
+        return job.deliver(written())
 
 
 @dataclass

@@ -18,6 +18,8 @@ FLAGS = {
         "--planner NAME|DIR": "The planner for a record that has no plan. The default is the schema's own.",
         "--unit": "How much to write for each role. The default is what the model was trained on, or a sentence.",
         "--overwrite": 'Replace "generated" even if a person has written, edited or rated it.',
+        "--reuse FILE": "Keep the draft in this earlier output, with any edits, for each record whose title and facts "
+        "have not changed. The file may be the same as -o, and need not exist yet.",
     },
     "Writing from facts": {
         "--ground": 'Keep to the record\'s "facts" if it has any, or retell its own text from its labelled "units".',

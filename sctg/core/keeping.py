@@ -60,13 +60,14 @@ _OF_A_DRAFT = (
 
 def with_draft(record: Record, draft: Generated, overwrite: bool) -> Record:
     """Replace an earlier draft, with its labels, checks and scores. An edited or rated one needs `overwrite`."""
-    if (earlier := record.get("generated")) is None:
+    if (earlier := record.get("generated")) is None or earlier == draft:
         return {**record, "generated": draft}
     try:
         units = generated_units_of(record)
     except RecordError:
         earlier, units = {}, []
-    if earlier.get("text") == draft["text"] and len(units) == len(draft["units"]):
+    is_alike = draft.get("units") is not None and len(units) == len(draft["units"])
+    if is_alike and earlier and earlier.get("text") == draft.get("text"):
         pairs = zip(units, draft["units"], strict=True)
         if all(old | new == old for old, new in pairs) and earlier.get("guide") == draft.get("guide"):
             return {**record, "generated": earlier | draft | {"units": units}}

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from sctg.core.errors import RecordError
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record
-from sctg.core.streams import at_hand
+from sctg.core.streams import at_hand, attempt
 from sctg.runtime.backend import Backend, Run
 
 # Finished records wait behind a long one. This many batches of them bound the memory.
@@ -23,8 +23,12 @@ def write_in_order(
     author_for: Callable[[Record], Author],
     plan: Sequence[str] | None = None,
     fields: Fields = DEFAULT_FIELDS,
+    reuse: Callable[[Record], Record | None] = lambda record: None,
 ) -> Iterator[Record | RecordError]:
-    """Yield each record with `generated`, or its error. The back end of the oldest unfinished record works first."""
+    """Yield each record with `generated`, or its error. The back end of the oldest unfinished record works first.
+
+    A record that `reuse` finds a draft for needs no author.
+    """
     source = iter(records)
     running: dict[int, tuple[Run, Backend]] = {}
     finished: dict[int, Record | RecordError] = {}
@@ -51,9 +55,12 @@ def write_in_order(
                 yield finished.pop(given)
                 given += 1
             elif (not running or has_room()) and (record := next(source, None)) is not None:
-                author = author_for(record)
-                running[taken] = author.write(record, plan, fields), author.backend
-                advance(taken, None)
+                if (kept := attempt(reuse, record)) is not None:
+                    finished[taken] = kept
+                else:
+                    author = author_for(record)
+                    running[taken] = author.write(record, plan, fields), author.backend
+                    advance(taken, None)
                 taken += 1
             elif running:
                 for number, continuations in running[min(running)][1].collect().items():
