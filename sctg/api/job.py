@@ -18,7 +18,7 @@ from sctg.api.arguments import FilePath, Records, pick, public, refuse
 from sctg.core.errors import SctgError, UsageError
 from sctg.core.lines import STDIN
 from sctg.core.messages import log, progress
-from sctg.core.output import Output, as_bytes
+from sctg.core.output import Output, Packer, as_bytes
 from sctg.core.records import Fields, Record
 from sctg.core.resuming import Stage, pass_done
 from sctg.core.streams import BadRecord, Reader, RecordStream, Shard, stop_at
@@ -31,7 +31,7 @@ _SOURCES = WeakKeyDictionary[object, list[str]]()
 
 @public()
 def read(*files: FilePath) -> RecordStream:
-    """Yield the records of JSON Lines files, or of stdin if none is named."""
+    """Yield the records of JSON Lines files, or of stdin if none is named. A .gz file is unpacked."""
     return open_stream(files)
 
 
@@ -53,8 +53,10 @@ def write(records: Iterable[Mapping[str, Any] | str] | str, file: FilePath = STD
     if file == STDIN:
         sys.stdout.writelines(piece.decode() for piece in pieces)
         return
+    packer = Packer(os.fspath(file))
     with open(file, "ab"), TemporaryFile() as spool:
-        spool.writelines(pieces)
+        spool.writelines(map(packer.pack, pieces))
+        spool.write(packer.end())
         spool.seek(0)
         with open(file, "wb") as target:
             shutil.copyfileobj(spool, target)

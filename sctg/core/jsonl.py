@@ -23,6 +23,10 @@ class WrittenNumber(float):
         return self._text
 
 
+# JMESPath's functions know a number by the name of its class.
+WrittenNumber.__name__ = "float"
+
+
 def _float(text: str) -> float:
     return number if repr(number := float(text)) == text else WrittenNumber(text)
 
@@ -62,6 +66,8 @@ def decode_record(line: bytes) -> Record:
     except json.JSONDecodeError as error:
         if re.search(r"}[ \t]*\r\s*{", error.doc):
             raise RecordError(r"its lines end in CR alone; convert them with: tr '\r' '\n' < FILE") from None
+        if error.doc.startswith(("#", "//", "```")):
+            raise RecordError("not valid JSON but a comment or a Markdown fence; delete the line") from None
         if error.doc == "{":
             raise RecordError("not valid JSON: a record must be on one line; convert with: jq -c . FILE") from None
         raise RecordError(f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}") from None

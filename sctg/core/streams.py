@@ -10,7 +10,7 @@ from typing import Self, TypeVar, cast
 
 from sctg.core.errors import Dropped, Held, RecordError, SctgError
 from sctg.core.jsonl import decode_record, encode_record
-from sctg.core.lines import STDIN, Line, Pause, read_lines
+from sctg.core.lines import STDIN, Line, Pause, file_prefix, read_lines
 from sctg.core.records import JsonObject, Record, describe_type
 
 Result = TypeVar("Result")
@@ -32,7 +32,7 @@ class BadRecord:
         if self.record_id is not None:
             shown = encode_record(self.record_id if self.line.path else str(self.record_id)).decode().strip('"')
             place += f" (id {shown[:80]})"
-        return f"{_file_prefix(self.line)}{place}: {self.reason}"
+        return f"{file_prefix(self.line.path)}{place}: {self.reason}"
 
     def as_record(self) -> JsonObject:
         return {
@@ -56,10 +56,6 @@ class Shard:
 
 
 WHOLE = Shard(1, 1)
-
-
-def _file_prefix(line: Line) -> str:
-    return "" if line.path in (STDIN, "") else f"{line.path}: "
 
 
 def stop_at(bad: BadRecord) -> None:
@@ -170,7 +166,8 @@ class RecordStream:
         self._seen += 1
         if line.opens_file and _ARRAY_OF_RECORDS.match(line.content):
             self._held = SctgError(
-                f"{_file_prefix(line)}this is a JSON array, not JSON Lines; convert it with: jq -c '.[]' FILE"
+                f"{file_prefix(line.path)}this is a JSON array, not JSON Lines; "
+                "convert it with sctg-import --from json, or with: jq -c '.[]' FILE"
             )
         elif (self._seen - self.shard.number) % self.shard.count:
             return

@@ -10,9 +10,9 @@ from pathlib import Path
 import yaml
 
 from sctg.core.errors import RecordError
-from sctg.core.lines import MAX_LINE_BYTES, STDIN, Line
+from sctg.core.lines import MAX_LINE_BYTES, STDIN, Line, open_bytes
 from sctg.core.records import JsonObject, string_at
-from sctg.corpora.entries import DEFAULT_ENCODING, entry, files_under, open_bytes, whole_text
+from sctg.corpora.entries import DEFAULT_ENCODING, entry, files_under, unpacked, whole_text
 from sctg.corpora.markdown import is_markdown, paragraphs
 from sctg.english.headlines import is_headline
 
@@ -71,9 +71,9 @@ def _record(name: str | None, raw: bytes, encoding: str, first_line: str | None)
 def read_documents(path: str, encoding: str = DEFAULT_ENCODING, first_line: str | None = None) -> Iterator[Line]:
     """A record's id is its file's name, or its path within the folder that was named."""
     root = Path(path)
-    named = [(path, None if path == STDIN else root.name)]
+    named = [(path, None if path == STDIN else unpacked(root).name)]
     if path != STDIN and root.is_dir():
-        named = [(str(file), str(file.relative_to(root))) for file in files_under(root, (".txt", *_MARKDOWN))]
+        named = [(str(file), str(unpacked(file).relative_to(root))) for file in files_under(root, (".txt", *_MARKDOWN))]
     for file, name in named:
         with open_bytes(file) as stream:
             raw = stream.read(MAX_LINE_BYTES + 1)

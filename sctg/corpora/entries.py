@@ -1,22 +1,34 @@
 """What the importers share: each gives a line of JSON for a record, so bad ones are handled as in any input."""
 
 import io
-import sys
+import shutil
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from tempfile import TemporaryFile
+from typing import IO
 
 from sctg.core.errors import RecordError
 from sctg.core.jsonl import encode_record
-from sctg.core.lines import MAX_LINE_BYTES, STDIN, TOO_LONG, Line
+from sctg.core.lines import MAX_LINE_BYTES, STDIN, TOO_LONG, Line, is_gzip, open_bytes
 from sctg.core.records import JsonObject
 
 DEFAULT_ENCODING = "utf-8-sig"
 
 
-def open_bytes(path: str) -> AbstractContextManager[BinaryIO]:
-    return nullcontext(sys.stdin.buffer) if path == STDIN else open(path, "rb")
+@contextmanager
+def open_seekable(path: str) -> Iterator[IO[bytes]]:
+    """For a format whose index is at its end."""
+    with open_bytes(path) as stream, TemporaryFile() as spool:
+        if is_copied := path == STDIN or is_gzip(path) or not stream.seekable():
+            shutil.copyfileobj(stream, spool)
+            spool.seek(0)
+        yield spool if is_copied else stream
+
+
+def unpacked(name: str | Path) -> Path:
+    """The name that a file has without its .gz."""
+    return Path(name).with_suffix("") if is_gzip(str(name)) else Path(name)
 
 
 def entry(path: str, number: int, raw: bytes, make: Callable[[], JsonObject]) -> Line:
@@ -25,7 +37,9 @@ def entry(path: str, number: int, raw: bytes, make: Callable[[], JsonObject]) ->
         content = encode_record(make())
         if len(content) > MAX_LINE_BYTES:
             raise RecordError(TOO_LONG)
-    except RecordError as error:
+    except UnicodeDecodeError:
+        return Line(path, number, raw, opens_file=False, fault="it holds binary data; leave that out with --drop")
+    except (RecordError, ValueError, RecursionError) as error:
         return Line(path, number, raw, opens_file=False, fault=str(error))
     return Line(path, number, content, opens_file=False)
 
@@ -53,5 +67,9 @@ def is_hidden(relative: str) -> bool:
 
 def files_under(folder: Path, suffixes: tuple[str, ...]) -> Iterator[Path]:
     for path in sorted(folder.rglob("*")):
-        if path.suffix.lower() in suffixes and path.is_file() and not is_hidden(str(path.relative_to(folder))):
+        if (
+            unpacked(path).suffix.lower() in suffixes
+            and path.is_file()
+            and not is_hidden(str(path.relative_to(folder)))
+        ):
             yield path

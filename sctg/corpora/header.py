@@ -10,7 +10,8 @@ from sctg.core.text import one_line
 from sctg.corpora.rows import ONE_COLUMN, Cells, filled, split_rows
 
 _SEPARATORS = "\t;,|" + ONE_COLUMN
-_LINES_SEARCHED = 30
+NAME_THE_LINE = "name the header's line with --header-line"
+LINES_SEARCHED = 30
 _NUMBER = re.compile(r"\W*\d[\W\d]*|\d\d?[ -][A-Z][a-z]{2,8}(?:[ -]\d+)?")
 _YEARS = re.compile(r"(?:19|20)\d\d(?:[-–/]\d+)?")
 
@@ -56,6 +57,21 @@ def _choose(rows: list[Cells], expected: Collection[str]) -> tuple[Cells, str]:
     return first, doubt
 
 
+def header_among(rows: list[Cells], expected: Collection[str], line: int | None = None) -> Cells:
+    """For the first rows of a sheet, whose cells are apart already. `line` is the header's."""
+    if line:
+        if not (named := [row for row in rows if row.line == line]):
+            raise SctgError(f"there is no header on line {line}")
+        return named[0]
+    for count in range(1, len(rows) + 1):
+        header, doubt = _choose(rows[:count], expected)
+        if _known(header, expected) > 1 and not doubt:
+            break
+    if doubt:
+        raise SctgError(doubt.format(remedy=NAME_THE_LINE))
+    return header
+
+
 def _guess(
     head: list[str], separator: str, expected: Collection[str], line: int | None
 ) -> tuple[tuple[int, ...], Cells, str, str]:
@@ -91,7 +107,7 @@ def find_header(
         _, header, doubt, separator = max(guesses, key=lambda guess: guess[0])
         # A plain header is taken at once, so that rows from a pipe need not wait.
         is_plain = _known(header, expected) > 1 and not doubt
-        if is_plain or (header.cells and len(head) >= (line or 0) + _LINES_SEARCHED):
+        if is_plain or (header.cells and len(head) >= (line or 0) + LINES_SEARCHED):
             break
     if header is None or not header.cells:
         if line:

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import IO
 
 from sctg.core.errors import RecordError, SctgError
-from sctg.core.lines import MAX_LINE_BYTES, STDIN, Line
+from sctg.core.lines import MAX_LINE_BYTES, STDIN, Line, is_gzip, open_bytes
 from sctg.core.records import JsonObject
-from sctg.corpora.entries import DEFAULT_ENCODING, entry, files_under, is_hidden, open_bytes, whole_text
+from sctg.corpora.entries import DEFAULT_ENCODING, entry, files_under, is_hidden, open_seekable, unpacked, whole_text
 
 _SENTENCE = re.compile(r"^(S\d+) +(\S.*)$", re.MULTILINE)
 _LABEL = re.compile(r"^T\d+\t(\S+) [^\t]*\t(S\d+)", re.MULTILINE)
@@ -53,12 +53,12 @@ def _entry(shown: str, name: str, read: Callable[[str], bytes], encoding: str) -
     raw = read(name)
 
     def make() -> JsonObject:
-        labels = str(Path(name).with_suffix(".ann"))
+        labels = str(unpacked(name).with_suffix(".ann.gz" if is_gzip(name) else ".ann"))
         try:
             annotations = whole_text(read(labels), encoding)
         except (FileNotFoundError, KeyError):
             raise RecordError(f"no {Path(labels).name} beside it") from None
-        return {"id": Path(name).stem, **parse_article(whole_text(raw, encoding), annotations)}
+        return {"id": unpacked(name).stem, **parse_article(whole_text(raw, encoding), annotations)}
 
     return entry(shown, 1, raw, make)
 
@@ -72,12 +72,12 @@ def read_news_discourse(path: str, encoding: str = DEFAULT_ENCODING) -> Iterator
     """`path` is the archive, a folder, or one .txt file."""
     if path == STDIN:
         raise SctgError("NewsDiscourse is many files; name its .zip or its folder")
-    if Path(path).is_dir() or Path(path).suffix == ".txt":
+    if Path(path).is_dir() or unpacked(path).suffix == ".txt":
         for name in map(str, files_under(Path(path), (".txt",)) if Path(path).is_dir() else [path]):
             yield _entry(name, name, partial(_limited, open_bytes), encoding)
         return
     try:
-        with zipfile.ZipFile(path) as archive:
+        with open_seekable(path) as file, zipfile.ZipFile(file) as archive:
             for name in sorted(name for name in archive.namelist() if name.endswith(".txt") and not is_hidden(name)):
                 yield _entry(f"{path}/{name}", name, partial(_limited, archive.open), encoding)
     except (zipfile.BadZipFile, zlib.error) as error:

@@ -12,9 +12,9 @@ import ijson
 
 from sctg.core.errors import RecordError, SctgError
 from sctg.core.jsonl import encode_record
-from sctg.core.lines import STDIN, Line
+from sctg.core.lines import Line, file_prefix, open_bytes
 from sctg.core.records import JsonObject, string_at, strings_at
-from sctg.corpora.entries import DEFAULT_ENCODING, entry, open_bytes
+from sctg.corpora.entries import DEFAULT_ENCODING, entry
 from sctg.corpora.table import MakeRecord, Row, read_table
 from sctg.english.boilerplate import title_without_source
 
@@ -87,7 +87,7 @@ def _recipe1m(item: object) -> JsonObject:
 
 def read_recipe1m(path: str, encoding: str = DEFAULT_ENCODING) -> Iterator[Line]:
     """The file is one array, so a recipe's place in it stands for its line."""
-    prefix, number = "" if path == STDIN else f"{path}: ", 0
+    prefix, number = file_prefix(path), 0
     with open_bytes(path) as stream:
         text = io.TextIOWrapper(stream, encoding)
         events = ijson.parse(SimpleNamespace(read=lambda size: text.read(size).encode()))

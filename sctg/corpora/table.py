@@ -8,10 +8,10 @@ from functools import partial
 from typing import NamedTuple
 
 from sctg.core.errors import RecordError, SctgError
-from sctg.core.lines import MAX_LINE_BYTES, STDIN, TOO_LONG, Line
+from sctg.core.lines import MAX_LINE_BYTES, TOO_LONG, Line, file_prefix, open_bytes
 from sctg.core.records import JsonObject
-from sctg.corpora.entries import entry, open_bytes, wrong_encoding
-from sctg.corpora.header import column_name, find_header
+from sctg.corpora.entries import entry, wrong_encoding
+from sctg.corpora.header import NAME_THE_LINE, column_name, find_header
 from sctg.corpora.rows import JOINED_ROWS, filled, split_rows
 
 Row = dict[str, str]
@@ -29,7 +29,7 @@ def is_unnamed(column: str) -> bool:
     return bool(re.fullmatch(r"column \d+", column))
 
 
-def _columns(header: list[str]) -> list[str]:
+def columns_of(header: list[str]) -> list[str]:
     names = [column_name(cell) or f"column {number}" for number, cell in enumerate(header, 1)]
     name, count = Counter(map(str.lower, names)).most_common(1)[0]
     if count > 1:
@@ -44,7 +44,7 @@ def _text_lines(path: str, encoding: str) -> Iterator[str]:
             if len(line) > MAX_LINE_BYTES:
                 raise SctgError(f"line {number}: {TOO_LONG}")
             if number == 1 and line.startswith(("PK\3\4", "\udcd0\udccf")):
-                raise SctgError("this is a workbook or an archive; save the sheet as CSV")
+                raise SctgError("this is a workbook or an archive; save the sheet as CSV, or give --from xlsx")
             if number == 1 and "\0" in line:
                 raise UnicodeError
             yield line.removeprefix("\ufeff")
@@ -62,7 +62,7 @@ def read_table(
     `flags` is None for a command that has no --header-line and --trust-quotes, so that no message suggests them.
     """
     header_line, trust_quotes = flags or Flags()
-    remedy = "name the header's line with --header-line" if flags else "put the header on the first line"
+    remedy = NAME_THE_LINE if flags else "put the header on the first line"
 
     def record_of(cells: list[str]) -> JsonObject:
         if _UNDECODED.search("".join(cells)):
@@ -77,7 +77,7 @@ def read_table(
         header, separator, below = found
         if _UNDECODED.search(header.raw):
             raise UnicodeError
-        columns = _columns(header.cells)
+        columns = columns_of(header.cells)
         make = prepare(columns)
         for row in split_rows(below, separator, header.end, len(columns), trust_quotes):
             raw = row.raw.encode("utf-8", "surrogateescape").removesuffix(b"\n")
@@ -88,4 +88,4 @@ def read_table(
                 yield entry(path, row.line, raw, partial(record_of, row.cells))
     except (UnicodeError, SctgError) as error:
         cause = wrong_encoding(encoding) if isinstance(error, UnicodeError) else error
-        raise SctgError(f"{'' if path == STDIN else f'{path}: '}{cause}") from None
+        raise SctgError(file_prefix(path) + str(cause).removeprefix(file_prefix(path))) from None
