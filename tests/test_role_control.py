@@ -1,5 +1,6 @@
 """What makes a generator follow its plan by itself: the training objective, and guidance."""
 
+from sctg.instructions.inline import Outline, Window
 import random
 from collections import Counter
 from dataclasses import replace
@@ -130,8 +131,7 @@ def test_guided_tokens_from_the_cache_are_those_of_two_whole_passes(tiny, llama)
 def test_the_presence_penalty_spares_the_title_earlier_names_and_small_words(llama):
     backend = CachedBackend(*llama, 1)
     backend.language = ENGLISH
-    asked = request(["News article: The mill shuts
-", " So the mill in London was closed"])
+    asked = request(["News article: The mill shuts\n", " So the mill in London was closed"])
     prompt, written = backend.codec.prompt_ids(asked.prompt), backend.codec.encode(" But the Paris")
     assert {backend.codec.decode([token]) for token in backend.used_words(asked, prompt, written)} == {" closed", " Paris"}
 
@@ -186,3 +186,13 @@ def test_a_model_steered_by_its_own_adapter_writes_as_that_adapter_does(tiny, tm
     assert text() == text(large_model=tiny("llama")) != text(large_model=str(tmp_path / "large"))
     with pytest.raises(sctg.SctgError, match="vocabulary"):
         text(large_model=tiny("gpt2"))
+
+
+@given(st.lists(st.integers(1, 12), min_size=1, max_size=30), st.integers(26, 80))
+def test_history_limits_the_earlier_units_in_view_and_keeps_the_newest(lengths, history):
+    written = [" ".join([f"w{number}"] * length) for number, length in enumerate(lengths)]
+    window = Window(Outline("Title\n", (PLAIN,) * 31, "past"), lambda text: len(text.split()), 1000, history)
+    for count in range(1, len(written) + 1):
+        title, _, *earlier, tag = window.prompt(written[:count])
+        assert (title, earlier[-1], tag) == ("Title\n", f" {written[count - 1]}\n", PLAIN)
+        assert len("".join(earlier).split()) <= history

@@ -43,6 +43,7 @@ class GenerationOptions:
     overwrite: bool = False
     guidance_scale: Annotated[float, Range(1, 100)] | None = None
     presence_penalty: _Strength | None = None
+    history: Annotated[int, Range(0)] | None = None
     large_model: FilePath | None = None
 
 
@@ -50,7 +51,7 @@ def resolve_config(
     options: GenerationOptions, model: ModelFolder | str, schema: Schema, can_rank: bool
 ) -> GenerationConfig:
     """`model` is an sctg folder, or the name of a plain model to use zero-shot."""
-    plain = replace(schema.decoding, opening_temperature=0.0, stop_penalty=0.0, presence_penalty=0.0)
+    plain = replace(schema.decoding, opening_temperature=0.0, stop_penalty=0.0, presence_penalty=0.0, history=0)
     decoding = _decoding(options, schema.decoding if isinstance(model, ModelFolder) else plain)
     if isinstance(model, ModelFolder):
         _check_suits(options, model, schema)

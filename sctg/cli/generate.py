@@ -54,6 +54,8 @@ FLAGS = {
         f"{MAX_TOKENS['sentence']} for a sentence, and {MAX_TOKENS['paragraph']} for a paragraph.",
         "--context": "How many tokens the model sees. The oldest text is dropped first. "
         "The default is the model's own number, or 1024.",
+        "--history": "Show the model at most N tokens of the draft so far, or with 0 as many as fit. A small model "
+        "that sees less repeats itself less. This is for the inline layout, and the default comes from the schema.",
         "--layout": "How the prompt is laid out. The default is the layout that the model was trained in, or paper.",
         "--definitions/--no-definitions": "Start each prompt of the paper layout with the definition of the role. The "
         "default is as the model was trained, and on for a model that sctg did not train.",

@@ -52,6 +52,7 @@ class Decoding:
     An `opening_temperature` above 0 is for a unit's first tokens, which are then drawn from nearly all.
     `stop_penalty` is taken from the logit of a full stop while the sentence is short, and `presence_penalty` from that
     of a content word which the document already has. A `guidance_scale` above 1 is classifier-free guidance.
+    `history` is the most tokens of earlier units that the inline layout shows, and 0 is as many as fit.
     """
 
     temperature: float = 0.7
@@ -64,6 +65,7 @@ class Decoding:
     # Not in the repr, by which a checkpoint knows its schema.
     guidance_scale: float = field(default=1.0, repr=False)
     presence_penalty: float = field(default=0.0, repr=False)
+    history: int = field(default=0, repr=False)
 
     @property
     def samples(self) -> bool:
@@ -219,6 +221,7 @@ def _decoding(table: object, source: str) -> Decoding:
         "presence_penalty": strength,
         "guidance_scale": ("a number from 1 to 100", lambda value: 1 <= value <= 100),
         "top_p": ("a number above 0, at most 1", lambda value: 0 < value <= 1),
+        "history": ("a whole number, 0 or more", lambda value: isinstance(value, int) and value >= 0),
         "top_k": ("a whole number, 0 or more", lambda value: isinstance(value, int) and value >= 0),
         "beams": ("a whole number, 1 or more", lambda value: isinstance(value, int) and value >= 1),
     }

@@ -52,7 +52,9 @@ class DocumentWriter:
         self._room = backend.prompt_room(self._max_tokens)
         self._window = None
         if settings.layout == "inline":
-            self._window = Window(Outline.of(self._brief, settings.mode), backend.count, self._room)
+            self._window = Window(
+                Outline.of(self._brief, settings.mode), backend.count, self._room, settings.decoding.history
+            )
 
     def write(self) -> Generator[Request, list[str], list[Unit]]:
         units: list[Unit] = []

@@ -44,8 +44,8 @@ class Window:
     The oldest units go half a context at a time, so that a cache of the rest stays good for many units.
     """
 
-    def __init__(self, outline: Outline, count: Count, room: int) -> None:
-        self._outline, self._count = outline, count
+    def __init__(self, outline: Outline, count: Count, room: int, history: int = 0) -> None:
+        self._outline, self._count, self._most_history = outline, count, history or room
         longest_tag = max(outline.tags, key=len, default="")
         require_room(outline.inputs + longest_tag, count, room - 2)
         self._room = room - count(outline.inputs)
@@ -57,8 +57,8 @@ class Window:
         request = self._outline.tags[index]
         plan = self._plan_line()
         room = self._room - self._count(plan) - self._count(request)
-        if self._size(self._history(written)) > room:
-            while self.first < index - 1 and self._size(self._history(written)) > room // 2:
+        if self._size(self._history(written)) > (most := min(room, self._most_history)):
+            while self.first < index - 1 and self._size(self._history(written)) > most // 2:
                 self.first += 1
             plan = self._plan_line()
             room = self._room - self._count(plan) - self._count(request)
