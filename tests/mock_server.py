@@ -3,6 +3,7 @@
 import json
 import random
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -81,6 +82,11 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(content if isinstance(content, bytes) else json.dumps(content).encode())
+
+    def handle(self):
+        # A client that has given up would otherwise leave a traceback in the stderr of the next test.
+        with suppress(ConnectionError):
+            super().handle()
 
     do_GET = do_HEAD = do_POST
 

@@ -1,6 +1,5 @@
 """What makes a generator follow its plan by itself: the training objective, and guidance."""
 
-from sctg.instructions.inline import Outline, Window
 import random
 from collections import Counter
 from dataclasses import replace
@@ -19,6 +18,7 @@ from sctg.generation.corpus import CorpusReader
 from sctg.generation.examples import ExampleMaker
 from sctg.generation.objective import Objective, Tagger
 from sctg.generation.task import GeneratorTask
+from sctg.instructions.inline import Outline, Window
 from sctg.runtime.attention import use_plain_products
 from sctg.runtime.backend import Request
 from sctg.runtime.backends import document_cache
@@ -133,7 +133,10 @@ def test_the_presence_penalty_spares_the_title_earlier_names_and_small_words(lla
     backend.language = ENGLISH
     asked = request(["News article: The mill shuts\n", " So the mill in London was closed"])
     prompt, written = backend.codec.prompt_ids(asked.prompt), backend.codec.encode(" But the Paris")
-    assert {backend.codec.decode([token]) for token in backend.used_words(asked, prompt, written)} == {" closed", " Paris"}
+    assert {backend.codec.decode([token]) for token in backend.used_words(asked, prompt, written)} == {
+        " closed",
+        " Paris",
+    }
 
 
 def test_only_a_generator_that_learned_to_write_with_no_role_is_guided(tiny, tmp_path):
