@@ -1,7 +1,8 @@
-"""The generator's training text from real articles: python scripts/news_corpus.py N
+"""The generator's training text from real articles: python scripts/news_corpus.py N [ROLE]
 
 It reads articles with their true roles in "gold" and a labeller's in "role", and writes the openings of the N that have
-the most of the rare roles. A sentence whose role the labeller missed is no clear example of it, and gets confidence 0.
+the most of the rare roles, or of ROLE. A sentence whose role the labeller missed is no clear example of it, and gets
+confidence 0.
 """
 
 import re
@@ -42,15 +43,17 @@ def whole_sentences(record: Record) -> Record:
     return {"title": record["title"], "units": units}
 
 
-def select(records: Iterable[Record], count: int) -> list[Record]:
+def select(records: Iterable[Record], count: int, role: str = "") -> list[Record]:
     articles = [article for article in map(whole_sentences, records) if len(article["units"]) >= 8]
     totals = Counter(unit["role"] for article in articles for unit in article["units"])
 
     def rarity(article: Record) -> float:
+        if role:
+            return sum(unit["role"] == role for unit in article["units"])
         return fmean(unit["confidence"] * totals[unit["role"]] ** -0.5 for unit in article["units"])
 
     return sorted(articles, key=rarity, reverse=True)[:count]
 
 
 if __name__ == "__main__":
-    sctg.write(select(sctg.read(), int(sys.argv[1])))
+    sctg.write(select(sctg.read(), int(sys.argv[1]), *sys.argv[2:3]))

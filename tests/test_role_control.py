@@ -18,6 +18,7 @@ from sctg.generation.corpus import CorpusReader
 from sctg.generation.examples import ExampleMaker
 from sctg.generation.objective import Objective, Tagger
 from sctg.generation.task import GeneratorTask
+from sctg.instructions.extraction import Extractor
 from sctg.instructions.inline import Outline, Window
 from sctg.runtime.attention import use_plain_products
 from sctg.runtime.backend import Request
@@ -199,3 +200,9 @@ def test_history_limits_the_earlier_units_in_view_and_keeps_the_newest(lengths, 
         title, _, *earlier, tag = window.prompt(written[:count])
         assert (title, earlier[-1], tag) == ("Title\n", f" {written[count - 1]}\n", PLAIN)
         assert len("".join(earlier).split()) <= history
+
+
+@pytest.mark.parametrize("dateline", ["ORLEY, Nov. 11 (Xinhua) -- ", "(Reuters) - ", "VARN (AP) May 2 (AP) — ", ""])
+def test_a_draft_does_not_open_with_the_name_of_an_agency(news, dateline):
+    sentence = "The mill (Orley's last) shut - again - on Monday."
+    assert Extractor(news, "sentence", first_line_only=True).unit(f" {dateline}{sentence}\n") == sentence

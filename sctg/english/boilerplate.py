@@ -78,3 +78,8 @@ def without_bylines(text: str, author: str = "") -> str:
     while credit := _CLOSING_CREDITS.search(text):
         text = text[: credit.start()]
     return text
+
+
+def without_agency_credit(sentence: str) -> str:
+    """A generator learns datelines from real articles, and garbles them. No agency should be credited with its text."""
+    return regex.sub(rf"\A.{{0,50}}\((?:{_AGENCIES})\){_DASH}", "", sentence)

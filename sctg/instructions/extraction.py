@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from sctg.core.schema import Schema
 from sctg.core.text import one_line
+from sctg.english.boilerplate import without_agency_credit
 from sctg.english.language import CHATTER, MUSING, REFUSAL
 from sctg.english.quotes import balance_quotes
 from sctg.english.splitting import is_whole_sentence, split_sentences
@@ -62,4 +63,4 @@ class Extractor:
         answer = without_thinking(raw).strip()
         lines = [] if re.match(f"{REFUSAL}|{MUSING}", answer, re.IGNORECASE) else answer.split("\n")
         for line in lines[: 1 if self._first_line_only else None]:
-            yield self._lead_in.sub("", one_line(line).replace("**", ""))
+            yield self._lead_in.sub("", without_agency_credit(one_line(line).replace("**", "")))
