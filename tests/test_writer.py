@@ -162,7 +162,7 @@ def test_decoding_defaults_come_from_the_schema():
     plain = replace(own, opening_temperature=0, stop_penalty=0)
     assert resolve_config(GenerationOptions(), shipped, NEWS, True).decoding == own == shipped.schema.decoding
     assert resolve_config(GenerationOptions(top_k=5), shipped, NEWS, True).decoding == replace(plain, top_k=5)
-    zero_shot = replace(plain, guidance_scale=1, presence_penalty=0)
+    zero_shot = replace(plain, guidance_scale=1, presence_penalty=0, history=0)
     assert resolve_config(GenerationOptions(), "any", NEWS, True).decoding == zero_shot
     assert [resolve_config(GenerationOptions(candidates=count), shipped, NEWS, True).rounds for count in (None, 4)] == [
         3,

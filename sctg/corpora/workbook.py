@@ -43,7 +43,7 @@ def _shown(cell: Any, is_formula: bool, epoch: Any) -> str:
             return str(value).removesuffix(" 00:00:00")
         # xlfmt would lose the dots of dd.mm.yyyy.
         value, form = serial, _BARE_DOT.sub(lambda found: found[1] or r"\.", form)
-    elif form.lower() in ("general", "@") and 1e11 <= abs(value) < 1e21:
+    elif form.title() in ("General", "@") and 1e11 <= abs(value) < 1e21:
         return f"{value:.0f}" if value % 1 == 0 else str(value)  # A barcode is of no use as 5.01235E+12.
     return str(format_value(value, form, epoch == MAC_EPOCH)).strip()
 
