@@ -22,10 +22,14 @@ case $name in
     recipe-generator)
         python "$scripts/recipe_corpus.py" 1300 < recipes-train.jsonl > recipes-sound.jsonl
         python "$scripts/recipe_corpus.py" 20 < recipes-validation.jsonl > recipes-sound-validation.jsonl
-        sctg-train generator recipes-sound.jsonl --validation recipes-sound-validation.jsonl \
+        modes=(--mode past --mode full --mode past --mode past --mode local --mode past --mode past)
+        [ -f "$name-1/sctg.json" ] || sctg-train generator recipes-sound.jsonl --validation recipes-sound-validation.jsonl \
             --lora-layers 12 --lora-rank 16 --learning-rate 1e-3 --batch-size 2 --report-every 325 \
-            --mode past --mode full --mode past --mode past --mode local --mode past --mode past \
-            --resume -o "$name"
+            "${modes[@]}" --resume -o "$name-1"
+        # The second stage lets it be guided.
+        tail -n 3000 recipes-train.jsonl | python "$scripts/recipe_corpus.py" 250 > recipes-more.jsonl
+        sctg-train generator recipes-more.jsonl --base "$name-1" --learning-rate 6e-4 --batch-size 2 --report-every 25 \
+            --role-dropout 0.25 --balance 0.5 --discriminative 4 "${modes[@]}" --resume -o "$name"
         ;;
     recipe-labeler)
         sed -n 1,4000p recipes-train.jsonl > recipes-train-4000.jsonl

@@ -298,6 +298,7 @@ def test_a_real_server_writes_with_the_exported_model_what_we_write(tmp_path):
     with subprocess.Popen(serve, env={**ENVIRONMENT, "HF_HUB_OFFLINE": "1"}) as process:
         try:
             greedy = ["sctg-generate", "--temperature", "0", "--phrase-penalty", "0", "--plan", "main_event"]
+            greedy += ["--guidance-scale", "1", "--presence-penalty", "0"]
             local = ok(*greedy, "--precision", "fp32", "--device", "cpu", stdin=[RECORD])
             wait_until(listening, process)
             served = ["--endpoint", f"http://127.0.0.1:{port}", "--served-name", exported]
