@@ -1,7 +1,7 @@
 """Words a second on the CPU, against the paper's loop and llama.cpp: python benchmarks/speed.py
 
-Every system writes with the shipped generator and one candidate. Guidance is off, since the paper's loop has none.
-Loading the model is not timed.
+Every system writes with the shipped generator and one candidate. As in the paper's loop, there is no guidance,
+and the whole draft is in view. Loading the model is not timed.
 """
 
 import json
@@ -22,7 +22,9 @@ from sctg.runtime.networks import load_network
 from sctg.runtime.tokens import Codec
 
 MODEL = require_folder("news-generator", "generator")
-SETTINGS = resolve_config(GenerationOptions(candidates=1, guidance_scale=1), MODEL, MODEL.schema, can_rank=False)
+SETTINGS = resolve_config(
+    GenerationOptions(candidates=1, guidance_scale=1, history=0), MODEL, MODEL.schema, can_rank=False
+)
 
 
 def papers_loop(_: int) -> Backend:

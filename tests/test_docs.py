@@ -40,10 +40,10 @@ def test_the_readme_and_the_help_say_that_the_text_is_invented():
 
 
 @pytest.mark.slow
-def test_the_python_example_runs():
+def test_the_python_example_runs(tmp_path):
     (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(), re.DOTALL)
     quiet = {"HF_HUB_DISABLE_PROGRESS_BARS": "1", "HF_HUB_VERBOSITY": "error", "TRANSFORMERS_VERBOSITY": "error"}
-    assert ok(sys.executable, "-c", code, env=quiet).stdout.strip()
+    assert ok(sys.executable, "-c", code, env=quiet, cwd=tmp_path).stdout.strip()
 
 
 @pytest.mark.slow

@@ -206,3 +206,12 @@ def test_history_limits_the_earlier_units_in_view_and_keeps_the_newest(lengths, 
 def test_a_draft_does_not_open_with_the_name_of_an_agency(news, dateline):
     sentence = "The mill (Orley's last) shut - again - on Monday."
     assert Extractor(news, "sentence", first_line_only=True).unit(f" {dateline}{sentence}\n") == sentence
+
+
+def test_a_short_history_shows_only_the_part_of_a_long_plan_that_is_in_view():
+    tags = tuple(f"[R{number}]" for number in range(60))
+    window = Window(Outline("Title\n", tags, "full"), lambda text: len(text.split()), 1000, history=24)
+    for count in range(60):
+        _, plan, *earlier, tag = window.prompt(["It shut."] * count)
+        shown = plan.split()[1:]
+        assert (shown[0], tag in shown, len(shown) <= 18) == ([*earlier, tag][0], True, True)

@@ -287,6 +287,8 @@ def test_a_real_server_writes_with_the_exported_model_what_we_write(tmp_path):
     exported = tmp_path / "exported"
     ok("sctg-models", "--export", "news-generator", exported)
     assert "not empty" in fails("sctg-models", "--export", "news-generator", exported)
+    # The generator's base has no chat template, and the chat route needs one.
+    (exported / "chat_template.jinja").write_text("{{ messages[0].content }}[Main Event]")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
 

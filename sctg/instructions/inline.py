@@ -76,10 +76,11 @@ class Window:
 
     def _plan_line(self) -> str:
         """The whole plan, unless that would crowd out the text: then the part from the oldest unit in view."""
-        allowed = self._room * 3 // 4
+        # A model that needs a short history takes a long plan for a list of tags to go on with.
+        allowed = min(self._room, self._most_history) * 3 // 4
         line, shown = self._outline.plan_line(), min(len(self._outline.tags), self._room)
         if self._count(line) > allowed:
-            while self._count(line) > self._room // 3:
+            while self._count(line) > min(self._room // 3, allowed):
                 line = self._outline.plan_line(self.first, self.first + shown) if shown else ""
                 shown = shown * 3 // 4
         return line

@@ -33,4 +33,4 @@ def draw_token(logits: NDArray[np.float32], decoding: Decoding, uniform: float) 
 def guided(logits: NDArray[np.float32], negative: NDArray[np.float32], scale: float) -> NDArray[np.float32]:
     """Classifier-free guidance. As in contrastive decoding, a token that was implausible stays out of reach."""
     plausible = logits >= logits.max() + _LEAST_PLAUSIBLE
-    return np.where(plausible, negative + np.float32(scale) * (logits - negative), np.float32(_OUT_OF_REACH))
+    return np.where(plausible, negative + np.float32(scale) * (logits - negative), logits + np.float32(_OUT_OF_REACH))
