@@ -165,7 +165,10 @@ def test_a_closed_pipe_is_silent():
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
-def test_an_interrupt_is_silent():
+def test_an_interrupt_is_silent(request):
+    # A shell's background job ignores SIGINT, and the command would inherit that.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     with start("sctg-plan") as process:
         process.stdin.write(jsonl([GOOD]))
         process.stdin.flush()
