@@ -16,7 +16,9 @@ def _count(name: str, texts: Sequence[str]) -> Counts:
     new = total = 0
     for text in texts:
         words = set(filter(is_content_word, words_of(text)))
-        new, total = new + len(words - seen) * bool(seen), total + len(words) * bool(seen)
+        if seen:
+            new += len(words - seen)
+            total += len(words)
         seen |= words
     return share(name, new, total)
 
