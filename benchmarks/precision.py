@@ -10,13 +10,14 @@ import torch
 from torch.nn.functional import cross_entropy
 
 from sctg.core.records import Record
-from sctg.generation.examples import CausalExample, ExampleMaker
+from sctg.generation.examples import ExampleMaker
 from sctg.instructions.document import DEFAULT_CONTEXT, labelled_units
 from sctg.instructions.inline import Outline
 from sctg.runtime.backends.loading import make_engine
 from sctg.runtime.catalog import require_folder
 from sctg.runtime.engines.spans import Span
 from sctg.runtime.networks import load_network
+from sctg.runtime.sequences import CausalExample
 from sctg.runtime.tokens import Codec
 
 MODEL = require_folder("news-generator", "generator")

@@ -19,6 +19,8 @@ from sctg.api.train_generator import train_generator
 from sctg.api.train_labeler import train_labeler
 from sctg.api.train_orderer import train_orderer
 from sctg.api.train_planner import train_planner
+from sctg.api.train_style import train_style
+from sctg.api.train_writer import train_verifier, train_writer
 from sctg.core.errors import RecordError, SctgError, UsageError
 from sctg.core.records import Fact, Generated, Record, Unit
 from sctg.core.version import __version__
@@ -27,7 +29,8 @@ from sctg.core.version import __version__
 __all__ = [
     "Fact", "Generated", "Record", "RecordError", "SctgError", "Unit", "UsageError", "__version__", "check", "clean",
     "generate", "import_", "label", "make_instructions", "models", "order_facts", "plan", "read", "render", "score",
-    "segment", "split", "train_generator", "train_labeler", "train_orderer", "train_planner", "write",
+    "segment", "split", "train_generator", "train_labeler", "train_orderer", "train_planner",
+    "train_style", "train_verifier", "train_writer", "write",
 ]
 # fmt: on
 

@@ -17,6 +17,7 @@ from sctg.scoring.overlap import Bleu
 from sctg.scoring.scores import Run, with_scores
 from sctg.scoring.systems import group_files
 from sctg.segmentation.units import segment
+from sctg.writing.draft import WritingOptions
 from sctg.writing.writer import FactWriter
 
 NEWS, RECIPE = load_schema("news"), load_schema("recipe")
@@ -126,7 +127,7 @@ def test_runs_that_were_decoded_differently_are_not_seeds_of_one_system(wish):
 
 def test_a_grounded_draft_says_how_it_was_decoded():
     settings = resolve_fact_config(GenerationOptions(temperature=0.2, candidates=1), "scripted", NEWS, chat=False)
-    author = FactWriter(Scripted(*[["The jug is made of clay."]] * 9), settings)
+    author = FactWriter(Scripted(*[["The jug is made of clay."]] * 9), settings, options=WritingOptions(strict=False))
     (done,) = write_in_order([{"title": "The jug", "facts": {"material": "clay"}}], lambda _: author)
     assert done["generated"]["decoding"].items() >= (asdict(settings.decoding) | {"candidates": 1}).items()
 

@@ -17,7 +17,6 @@ from sctg.english.language import ENGLISH
 from sctg.generation.corpus import CorpusReader
 from sctg.generation.examples import ExampleMaker
 from sctg.generation.objective import Objective, Tagger
-from sctg.generation.task import GeneratorTask
 from sctg.instructions.extraction import Extractor
 from sctg.instructions.inline import Outline, Window
 from sctg.runtime.attention import use_plain_products
@@ -25,6 +24,7 @@ from sctg.runtime.backend import Request
 from sctg.runtime.backends import document_cache
 from sctg.runtime.backends.cached import CachedBackend
 from sctg.runtime.backends.sampling import guided
+from sctg.runtime.language_modelling import GeneratorTask
 from sctg.runtime.networks import load_network
 from sctg.runtime.tokens import Codec
 

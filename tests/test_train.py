@@ -11,7 +11,6 @@ from sctg.api.generation_options import GenerationOptions, resolve_config
 from sctg.core.errors import ModelError, TrainingError
 from sctg.generation.corpus import CorpusReader
 from sctg.generation.examples import ExampleMaker
-from sctg.generation.task import GeneratorTask
 from sctg.generation.training import PromptSettings, train_generator
 from sctg.generation.writer import Writer
 from sctg.instructions.document import MODES, labelled_units
@@ -24,6 +23,7 @@ from sctg.labeling.training import HeadSettings, train_labeler
 from sctg.runtime.backends.loading import load_backend
 from sctg.runtime.catalog import find_folder
 from sctg.runtime.folder import read_folder
+from sctg.runtime.language_modelling import GeneratorTask
 from sctg.runtime.networks import load_network
 from sctg.runtime.tokens import Codec
 from sctg.runtime.training_config import Schedule, Tuning

@@ -42,3 +42,4 @@ def test_the_desk_tutorial_writes_entries_and_a_brief(tmp_path):
     (brief,) = read(work / "briefs.jsonl")
     assert [unit["planned"] for unit in brief["generated"]["units"]] == brief["plan"]
     assert "£5.2 million" in printed
+    assert "It is made of oak and stands 39 cm high." in (work / "styled.md").read_text(encoding="utf-8")

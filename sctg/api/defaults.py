@@ -12,9 +12,9 @@ from sctg.core.schema import DEFAULT_SCHEMA, Schema, built_in_names, load_schema
 from sctg.runtime.catalog import default_folder
 from sctg.runtime.folder import ModelFolder
 
+FACT_WRITER = "fact-writer"
 # Hub models that are used as they are, where no shipped one suits.
 ZERO_SHOT_WRITER = "HuggingFaceTB/SmolLM2-360M-Instruct"
-FACT_WRITER = "HuggingFaceTB/SmolLM2-135M-Instruct"
 ENTAILMENT_MODEL = "cross-encoder/nli-deberta-v3-small"
 
 

@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any, Literal
 
 from sctg.api.arguments import Device, FilePath, Names, Positive, Precision, Records, listed, pick, public, refuse
@@ -29,6 +29,7 @@ from sctg.planning.plans import load_planner
 from sctg.runtime.backend import Backend
 from sctg.runtime.catalog import default_folder, find_folder, require_folder
 from sctg.runtime.folder import ModelFolder
+from sctg.writing.verifier import DEFAULT_VERIFIER
 
 _LOCAL_ONLY: dict[str, Any] = {"beams": 1, "guidance_scale": 1.0, "large_model": None}
 _LOCAL_ONLY |= dict.fromkeys(("phrase_penalty", "presence_penalty", "opening_temperature", "stop_penalty"), 0.0)
@@ -45,6 +46,7 @@ class ModelOptions:
     device: Device = "auto"
     precision: Precision = "auto"
     batch_size: Positive = DEFAULT_BATCH_SIZE
+    verifier: FilePath = DEFAULT_VERIFIER
 
 
 @public(ModelOptions, GenerationOptions, ServerOptions, BatchOptions)
@@ -54,6 +56,8 @@ def generate(
     plan: Names | None = None,
     schema: FilePath | None = None,
     reuse: FilePath | Records | None = None,
+    style: FilePath | None = None,
+    uncovered: Literal["error", "write", "omit"] = "error",
     **shared: Any,
 ) -> Iterator[Record]:
     """Add `generated`: a document written from the record's facts, or else invented from its title and a plan."""
@@ -76,10 +80,21 @@ def generate(
     roles = None if plan is None else " ".join(listed(plan)).replace(",", " ").split()
     refuse(roles == [], "--plan names no role")
     check_device(models.device, models.precision)
+    refuse(style is None and uncovered != "error", "--uncovered needs --style")
+    refuse(
+        style is not None and (roles or models.ground == "text"),
+        "--style has its own order, and cannot go with --plan or --ground text",
+    )
+    refuse(
+        style is not None and uncovered != "write" and (models.model or server or models.templates),
+        "with --style, --model, --endpoint and --templates need --uncovered write",
+    )
 
     given = given_schema(schema)
     generator = None if models.model is None else find_folder(str(models.model)) or str(models.model)
-    if isinstance(generator, ModelFolder):
+    if models.verifier not in (RULES, DEFAULT_VERIFIER):
+        require_folder(str(models.verifier), "verifier")
+    if isinstance(generator, ModelFolder) and not _is_writer(generator):
         generator.require("generator")
         given = given or generator.schema
     elif models.planner:
@@ -91,24 +106,37 @@ def generate(
             run_schema.plan(roles or [])
         except RecordError as error:
             raise UsageError(f"--plan: {error}") from None
-        if isinstance(generator, ModelFolder):
+        if isinstance(generator, ModelFolder) and not _is_writer(generator):
             generator.require("generator", run_schema)
         writers = _Writers(run_schema, generator, models, options, server)
         # A call that writes `output` sees its records first, and those with facts need no generator for plans.
-        if models.ground != "text" and shared.get("output") is None:
+        if models.ground != "text" and shared.get("output") is None and not _is_writer(generator):
             resolve_config(options, writers.plan_generator, run_schema, can_rank=True)
         return writers
 
     def written() -> Iterator[Record]:
         if (first := job.first_to_do(generation_stage(roles, fields, models.ground))) is not None:
             writers = writers_for(schema_for_run(given, first))
-            yield from job.records.settle(write_in_order(job.records, writers.for_record, roles, fields, drafts.reuse))
+            author_for = partial(house.author, writers.for_record) if house else writers.for_record
+            yield from job.records.settle(write_in_order(job.records, author_for, roles, fields, at_once))
+
+    def at_once(record: Record) -> Record | None:
+        return drafts.reuse(record) or (house.at_once(record) if house else None)
 
     check_ahead(given, writers_for)
     fields = Fields(shared.get("title_field"), shared.get("text_field", "text"))
+    house = None
+    if style is not None:
+        from sctg.api.styled import HouseStyle
+
+        house = HouseStyle(str(style), uncovered, fields, options)
     drafts = EarlierDrafts(roles, fields, models.ground, options.overwrite)
     with job_reusing(records, shared, reuse, drafts) as job:
         return job.deliver(written())
+
+
+def _is_writer(model: ModelFolder | str | None) -> bool:
+    return isinstance(model, ModelFolder) and model.kind == "writer"
 
 
 @dataclass
@@ -140,7 +168,11 @@ class _Writers:
         return folder
 
     def for_record(self, record: Record) -> Author:
-        return self._from_facts if self.models.ground == "text" or has_facts(record) else self._from_plan
+        if self.models.ground == "text" or has_facts(record):
+            return self._from_facts
+        if _is_writer(self.generator):
+            raise RecordError(f'no "facts", and {self.models.model} writes only from facts')
+        return self._from_plan
 
     @cached_property
     def _ranker(self) -> Any:
@@ -162,9 +194,10 @@ class _Writers:
         from sctg.writing.draft import WritingOptions
         from sctg.writing.writer import FactWriter
 
-        generator = self.generator or FACT_WRITER
+        generator = self.generator or require_folder(FACT_WRITER, "writer")
         config = resolve_fact_config(self.options, generator, self.schema, chat=bool(self.server))
-        options = WritingOptions(not self.server, self._templates, cache(warn))
+        verifier = str(self.models.verifier)
+        options = WritingOptions(verifier != RULES, self._templates, cache(warn), verifier, self.models.device)
         return FactWriter(self._backend(generator, config), config, self.models.ground, options, self._find_roles)
 
     def _find_roles(self, title: str, texts: Sequence[str]) -> list[str]:

@@ -15,7 +15,7 @@ DEFAULT_CANDIDATES = 4
 GUIDED_CANDIDATES = 2  # Each costs more, and is far likelier to have its role.
 DEFAULT_ROUNDS = 3
 MAX_TOKENS = {"sentence": 96, "paragraph": 256}
-_GROUNDED_DECODING = Decoding(temperature=0.5, top_p=0.95)
+_GROUNDED_DECODING = Decoding(temperature=0.0, top_p=0.95)
 _Strength = Annotated[float, Range(0, 100)]
 
 
@@ -99,14 +99,15 @@ def resolve_config(
 def resolve_fact_config(
     options: GenerationOptions, model: ModelFolder | str, schema: Schema, chat: bool
 ) -> GenerationConfig:
-    """A local model goes on from worked examples, which it follows better than it does a request in a `chat`."""
+    """A writer has the layout `facts`. Another local model goes on from examples, which suits it better than `chat`."""
     trained = isinstance(model, ModelFolder)
+    is_writer = isinstance(model, ModelFolder) and model.kind == "writer"
     return GenerationConfig(
         model=model.name if isinstance(model, ModelFolder) else model,
         trained=trained,
         schema=schema,
         mode=options.mode or "local",
-        layout="paper" if chat and not trained else "inline",
+        layout="facts" if is_writer else "paper" if chat and not trained else "inline",
         definitions=False,
         unit="sentence",
         model_unit="sentence",

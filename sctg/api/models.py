@@ -2,22 +2,23 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sctg.api.arguments import FilePath, listed, public, refuse
-from sctg.api.defaults import ENTAILMENT_MODEL, FACT_WRITER, ZERO_SHOT_WRITER
+from sctg.api.defaults import ENTAILMENT_MODEL, ZERO_SHOT_WRITER
 from sctg.api.job import Job
 from sctg.core.records import JsonObject
 from sctg.labeling.loading import ZERO_SHOT_LABELER
-from sctg.runtime.catalog import require_folder, shipped_models
+from sctg.runtime.catalog import find_folder, require_folder, shipped_models
 from sctg.runtime.folder import ModelFolder
 
 
 def _describe(folder: ModelFolder) -> JsonObject:
-    is_named = folder.name in (f"{folder.schema.name}-{job}" for job in (folder.kind, "ranker"))
+    schema = folder.own_schema
+    is_named = folder.name in (f"{schema.name if schema else 'fact'}-{job}" for job in (folder.kind, "ranker"))
     return {
         "name": folder.name,
         "kind": folder.kind,
-        "schema": folder.schema.name,
+        "schema": schema and schema.name,
         "base": folder.base,
-        "default": is_named and not (folder.kind == "labeler" and folder.schema.has_verbs),
+        "default": is_named and not (folder.kind == "labeler" and schema and schema.has_verbs),
         "path": str(folder.path),
     }
 
@@ -26,8 +27,8 @@ def _download(folders: Sequence[ModelFolder]) -> None:
     """Loading fetches the files that are needed and no others, and shows that they work."""
     from sctg.runtime.networks import load_classifier, load_network
 
-    bases = {folder.base: folder.kind == "generator" for folder in folders if folder.base}
-    bases |= dict.fromkeys((FACT_WRITER, ZERO_SHOT_WRITER, ZERO_SHOT_LABELER), True)
+    bases = {folder.base: folder.kind != "labeler" for folder in folders if folder.base and folder.kind != "verifier"}
+    bases |= dict.fromkeys((ZERO_SHOT_WRITER, ZERO_SHOT_LABELER), True)
     for base, writes_text in bases.items():
         load_network(base, writes_text)
     load_classifier(ENTAILMENT_MODEL)
@@ -40,7 +41,10 @@ def models(
     """List the shipped models. `export` is a generator's name and a folder to write it to, for a server."""
     refuse(export is not None and len(listed(export)) != 2, "--export takes a generator and a folder")
     folders = shipped_models()
-    exported = require_folder(str(export[0]), "generator") if export else None
+    exported = None
+    if export:
+        found = find_folder(str(export[0]))
+        exported = found if found and found.kind == "writer" else require_folder(str(export[0]), "generator")
     if download:
         _download(folders)
     if export and exported:

@@ -34,6 +34,7 @@ def train_generator(
     role_dropout: Share = 0.0,
     balance: Share = 0.0,
     discriminative: Annotated[float, Range(0, 100)] = 0.0,
+    schema: FilePath | None = None,
     **shared: Any,
 ) -> list[JsonObject]:
     """Train a generator on labelled records or on pairs, write it to the folder `output`, and return its reports."""
@@ -42,8 +43,8 @@ def train_generator(
     with TrainingJob("generator", records, validation, shared) as job:
         workspace = job.workspace(output, options.overwrite, options.resume)
         job.check_network(base, options.device)
-        schema = schema_for_run(given_schema(options.schema), job.records.first_good())
-        reader = CorpusReader(schema, layout, job.fields, plain=set(modes) == {PLAIN})
+        run_schema = schema_for_run(given_schema(schema), job.records.first_good())
+        reader = CorpusReader(run_schema, layout, job.fields, plain=set(modes) == {PLAIN})
         items = job.items(job.records, reader.read)
         held_out = job.items(job.validation, reader.read)
         refuse_inline_definitions(reader.layout, definitions)
@@ -56,5 +57,5 @@ def train_generator(
         objective = Objective(min_confidence, role_dropout, balance, discriminative)
         prompts = training.PromptSettings(reader.layout, modes, definitions, unit, context, max_unit_tokens, objective)
         running = options.device, job.report, options.precision
-        training.train_generator(items, held_out, schema, workspace, str(base), tuning, schedule, prompts, *running)
+        training.train_generator(items, held_out, run_schema, workspace, str(base), tuning, schedule, prompts, *running)
     return job.reports

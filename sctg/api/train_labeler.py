@@ -28,6 +28,7 @@ def train_labeler(
     depth: Positive | None = None,
     readers: Positive = 4,
     head_learning_rate: Rate = 1e-3,
+    schema: FilePath | None = None,
     **shared: Any,
 ) -> list[JsonObject]:
     """Train a labeller on records whose units have roles, write it to the folder `output`, and return its reports."""
@@ -38,8 +39,8 @@ def train_labeler(
     with TrainingJob("labeler", records, validation, shared) as job:
         workspace = job.workspace(output, options.overwrite, options.resume)
         job.check_network(base, options.device)
-        schema = schema_for_run(given_schema(options.schema), job.records.first_good())
-        parse = partial(read_labelled, schema=schema, fields=job.fields)
+        run_schema = schema_for_run(given_schema(schema), job.records.first_good())
+        parse = partial(read_labelled, schema=run_schema, fields=job.fields)
         documents, held_out = job.items(job.records, parse), job.items(job.validation, parse)
 
         from sctg.labeling import training
@@ -48,5 +49,5 @@ def train_labeler(
         schedule = options.schedule_for(LEARNING_RATES[tune], epochs, batch_size)
         head = training.HeadSettings(neighbours, readers, head_learning_rate, spans, window or 0)
         running = options.device, job.report, options.precision
-        training.train_labeler(documents, held_out, schema, workspace, str(base), tuning, schedule, head, *running)
+        training.train_labeler(documents, held_out, run_schema, workspace, str(base), tuning, schedule, head, *running)
     return job.reports

@@ -36,7 +36,6 @@ class NetworkOptions:
     checkpoint_every: Positive = 25
     resume: bool = False
     overwrite: bool = False
-    schema: FilePath | None = None
     device: Device = "auto"
     precision: Literal["auto", "fp32", "bf16"] = "auto"
     seed: Seed = 0

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+from sctg.checking.styled import Approvals
 from sctg.core.errors import Held
 from sctg.core.faults import Faults
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record
@@ -26,19 +27,25 @@ class Entailer(Protocol):
 
 def find_faults(record: Record, fields: Fields = DEFAULT_FIELDS, entailer: Entailer | None = None) -> Faults:
     units, source = draft_units(record), source_of(record, fields)
-    evidence, unsupported = Evidence(source.texts()), []
+    generated = record["generated"]
+    text = one_line(generated.get("text") or " ".join(units))
+    approvals = Approvals(record, source, text)
+    evidence, unsupported = Evidence([*source.texts(), *approvals.sentences]), []
     doubted = set(entailer.unsupported(source, units) if entailer else [])
     # Foods are checked only in a record that lists its ingredients.
     foods = allowed_foods(source.texts()) if source.ingredients else None
     for index, (unit, closed) in enumerate(zip(units, with_whole_quotations(units), strict=True)):
+        if approvals.covers(unit):
+            continue
+        figures = approvals.changed_figures(unit)
         found = [(claim.text, claim.kind) for claim in evidence.unsupported(closed)]
+        found += [(figure, "number") for figure in figures if not any(figure in claim for claim, _ in found)]
         found += [(mention.text, "ingredient") for mention in foods_outside(foods, unit)] if foods is not None else []
         found += [(unit, "claim")] if index in doubted and not found else []
         unsupported += [{"unit": index, "text": text, "kind": kind} for text, kind in dict.fromkeys(found)]
-    generated = record["generated"]
-    matcher = FactMatcher(one_line(generated.get("text") or " ".join(units)))
+    matcher = FactMatcher(text)
     facts = [] if generated.get("ground") == "text" else source.facts
-    return Faults(unsupported, [fact.index for fact in facts if not matcher.mentions(fact)])
+    return Faults(unsupported, [fact.index for fact in facts if not (approvals.tells(fact) or matcher.mentions(fact))])
 
 
 def check(record: Record, fields: Fields = DEFAULT_FIELDS, entailer: Entailer | None = None) -> Record:

@@ -2,20 +2,15 @@
 
 from collections.abc import Callable, Sequence
 
-import torch
-
-from sctg.core.errors import ModelError
 from sctg.core.sequences import grouped
 from sctg.core.text import one_line
 from sctg.english.sources import Source
 from sctg.english.splitting import split_sentences
 from sctg.english.words import stems_in
 from sctg.runtime.batch_limit import BatchLimit
-from sctg.runtime.devices import choose_device
-from sctg.runtime.networks import load_classifier
+from sctg.runtime.entailment import load_entailment
 
 _PREMISES = 3
-_TOKENS = 384
 _CONTRADICTED = 0.5
 
 
@@ -52,11 +47,7 @@ class EntailmentModel:
         self, name: str, describe: Callable[[Source], list[str]], device: str = "auto", batch_size: int = 8
     ) -> None:
         self.name, self._describe, self._limit = name, describe, BatchLimit(batch_size)
-        network, self._tokenizer = load_classifier(name, choose_device(device).type)
-        columns = {label.lower(): column for column, label in network.config.id2label.items()}
-        if not {"entailment", "contradiction"} <= columns.keys():
-            raise ModelError(f"{name} is no entailment model: it has no classes entailment and contradiction")
-        self._network, self._column = network, columns["contradiction"]
+        self._network = load_entailment(name, device)
 
     def unsupported(self, source: Source, units: Sequence[str]) -> list[int]:
         sentences = [*self._describe(source), *map(one_line, split_sentences(source.text))] or [source.title]
@@ -64,9 +55,5 @@ class EntailmentModel:
         probs = self._limit.map(self._probs, [(premises.premise(unit), unit) for unit in units])
         return [index for index, against in enumerate(probs) if against > _CONTRADICTED]
 
-    @torch.inference_mode()
     def _probs(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        premises, claims = (list(side) for side in zip(*pairs, strict=True))
-        options = {"padding": True, "truncation": True, "max_length": _TOKENS, "split_special_tokens": True}
-        inputs = self._tokenizer(premises, claims, return_tensors="pt", **options).to(self._network.device)
-        return list(self._network(**inputs).logits.softmax(1)[:, self._column].tolist())
+        return self._network.probabilities(pairs, "contradiction")

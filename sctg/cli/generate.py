@@ -7,8 +7,8 @@ from sctg.cli.flags import declare
 
 FLAGS = {
     "Common options": {
-        "--model NAME|DIR": "A shipped or trained generator, or any instruction-tuned hub model. The default is the "
-        "schema's own generator, or SmolLM2 for facts and for a schema that has none.",
+        "--model NAME|DIR": "A shipped or trained generator or writer, or any instruction-tuned hub model. The default "
+        "is fact-writer for facts, and otherwise the schema's own generator, or SmolLM2 if it has none.",
         "--large-model NAME|DIR": "Write with this larger model, steered by the generator, for better text in more "
         "time. It must have the generator's vocabulary, as HuggingFaceTB/SmolLM2-360M has.",
         "--plan A,B,C": "Write these roles, in this order, for every record.",
@@ -24,6 +24,13 @@ FLAGS = {
     "Writing from facts": {
         "--ground": 'Keep to the record\'s "facts" if it has any, or retell its own text from its labelled "units".',
         "--templates FILE": "A TOML file with a sentence for each type of fact, for when the model's sentence fails.",
+        "--verifier NAME|DIR": "The model that judges whether a sentence ties each value to its own type and subject. "
+        "With rules, no model does, and such a mistake may pass.",
+    },
+    "Writing in a house style": {
+        "--style FILE": "Tell the facts in the sentences of this style, with no model. See sctg-train style.",
+        "--uncovered": "What becomes of a fact that the style cannot tell. It is an error, or a model writes it "
+        'as a fallback, or it is listed in "generated.omitted".',
     },
     "Choosing among candidates": {
         "--candidates": "Write N versions of each sentence, and keep the one that best fits its role and repeats "

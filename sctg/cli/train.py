@@ -6,6 +6,7 @@ import click
 import sctg
 from sctg.api.train_generator import LEARNING_RATES as GENERATOR_RATES
 from sctg.api.train_labeler import LEARNING_RATES as LABELER_RATES
+from sctg.api.train_writer import VERIFIER_RATES, WRITER_RATES
 from sctg.cli import shared
 from sctg.cli.flags import SETTINGS, Flags, declare, example_section, version
 
@@ -19,17 +20,17 @@ FOLDER = {
 }
 
 
-def network_flags(own: Mapping[str, str], examples: str, rates: Mapping[str, float]) -> Flags:
+def network_flags(own: Mapping[str, str], examples: str, rates: Mapping[str, float], has_schema: bool = True) -> Flags:
     usual_rates = ", ".join(f"{rate:g} for {method}" for method, rate in rates.items())
     return {
         "Common options": {
             **FOLDER,
             "--resume": "Go on from the checkpoint in the folder, or start if there is none.",
             "--base NAME|DIR": "The hub model or the folder to start from.",
-            **shared.SCHEMA,
+            **(shared.SCHEMA if has_schema else {}),
             "--seed": "The seed for the first weights, the order of the data and dropout.",
         },
-        "What it learns": own,
+        **({"What it learns": own} if own else {}),
         "Optimisation": {
             "--tune": "How much of the base model learns: a LoRA adapter, all of it, or (for a labeller) none of it.",
             "--lora-rank": "The rank of the adapter.",
@@ -101,6 +102,61 @@ def generator(files: tuple[str, ...] = (), **flags: Any) -> None:
     sctg.train_generator(sctg.read(*files), **flags)
 
 
+WRITER_EXAMPLE = """echo '{"title": "Varn ewer", "facts": {"maker": "Teo Lind"}, "text": "Varn ewer is by Teo Lind."}' |
+  sctg-train KIND -o my-KIND"""
+
+
+@declare(
+    sctg.train_writer,
+    network_flags({}, "one text", WRITER_RATES, has_schema=False),
+    WRITER_EXAMPLE.replace("KIND", "writer"),
+)
+def writer(files: tuple[str, ...] = (), **flags: Any) -> None:
+    """Train a fact writer on records that have "facts", and "references" or "text".
+
+    It learns from the sentences that tell their facts exactly, and reports how many those are.
+    It reads the whole input into memory, and reports the loss on stdout, one JSON line at a time.
+    """
+    sctg.train_writer(sctg.read(*files), **flags)
+
+
+@declare(
+    sctg.train_verifier,
+    network_flags({}, "a sentence with its facts", VERIFIER_RATES, has_schema=False),
+    WRITER_EXAMPLE.replace("KIND", "verifier"),
+)
+def verifier(files: tuple[str, ...] = (), **flags: Any) -> None:
+    """Train a verifier, which judges whether a sentence tells its facts rightly.
+
+    It takes the same records as a writer does, and makes the wrong sentences itself. The base is an entailment model.
+    It reads the whole input into memory, and reports the loss on stdout, one JSON line at a time.
+    """
+    sctg.train_verifier(sctg.read(*files), **flags)
+
+
+STYLE = {
+    "-o --output FILE": "The style file to write.",
+    "--overwrite": "Replace the file, with any corrections that were made in it.",
+    "--validation FILE": "Report how much of these records the style can tell. The default is to hold out a fifth.",
+    "--locale NAME": "The locale of the texts, such as en_GB or de_DE. The default is a guess from the texts.",
+    "--model NAME|DIR": "The fact writer that drafts a style when the records have no texts.",
+    **shared.DEVICE,
+    "--seed": "The seed for the sample, if there are more than 3,000 texts.",
+}
+STYLE_EXAMPLE = """printf '{"title": "%s", "facts": {"maker": "%s"}, "text": "%s is by %s."}\\n' \\
+  Jug Lind Jug Lind Ewer Marr Ewer Marr | sctg-train style -o house.toml"""
+
+
+@declare(sctg.train_style, {"Options": STYLE, **INPUT}, STYLE_EXAMPLE)
+def style(files: tuple[str, ...] = (), **flags: Any) -> None:
+    """Learn a house style from records that have "facts", and "references" or "text".
+
+    It keeps the sentences that recur, in a file that an editor can correct and sctg-generate --style can write with.
+    If no record has a text, the fact writer drafts some. It reads the whole input into memory.
+    """
+    sctg.train_style(sctg.read(*files), **flags)
+
+
 PLANNER = {**FOLDER, **shared.SCHEMA, "--seed": "The seed for the plans in the report. Training itself needs none."}
 
 
@@ -141,7 +197,7 @@ def orderer(files: tuple[str, ...] = (), **flags: Any) -> None:
 
 @click.group(
     "train",
-    commands=[labeler, generator, planner, orderer],
+    commands=[labeler, generator, planner, orderer, writer, verifier, style],
     epilog=example_section(EXAMPLE.replace("KIND", "labeler")),
     context_settings=SETTINGS,
 )

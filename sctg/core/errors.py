@@ -27,6 +27,10 @@ class SchemaError(SctgError):
     """A schema is missing or malformed."""
 
 
+class StyleError(SctgError):
+    """A style file has a mistake."""
+
+
 class ModelError(SctgError):
     """A model cannot be loaded, or does not suit the job."""
 

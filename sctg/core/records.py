@@ -48,6 +48,8 @@ class Generated(TypedDict, total=False):
     unsupported: list[JsonObject]
     omitted: list[int]
     entailer: str
+    style: str
+    approved: list[JsonObject]
 
 
 class Record(TypedDict, total=False):

@@ -10,6 +10,9 @@ if TYPE_CHECKING:
     import inflect
 
 _ARTICLE = re.compile(r"(?P<article>^An?|(?<![^ (])an?)(?= (?P<word>[\"“'‘(£$€]*\w[^ ]*))")
+# Most words need no inflect, which is slow.
+_SURELY_A = re.compile(r"(?i:[bcdgjkpqtvwz])|[FLMNRSflmnrs][a-z]*[aeiou]|[Hh](?:[aiuy]|o[^nu]|e[^ir])[a-z]|[2-79]")
+_SURELY_AN = re.compile(r"[AIai][a-z]|[Ee][a-tx]|[Oo][a-mp-z]|8")
 
 
 @cache
@@ -22,8 +25,10 @@ def _engine() -> "inflect.engine":
 def article_for(phrase: str) -> str:
     """inflect goes by sound, but has to be given a number in words, and letters without their accents."""
     found = re.search(r"(\d[\d,]{0,20})|[^\W_][^ ]*", phrase)
-    if not found or found[0][0].lower() in "bcdgjkpqtvwz":
+    if not found or _SURELY_A.match(found[0]):
         return "a"
+    if _SURELY_AN.match(found[0]):
+        return "an"
     word = fold(found[0][0]).upper() + found[0][1:] if found[0][0].isupper() else fold(found[0])
     if figures := found[1]:
         # 1880 is "eighteen eighty", and 1,880 "one thousand".

@@ -70,6 +70,7 @@ class Evidence:
         self._times: set[int] = set()
         self._measures: dict[Fraction, set[str]] = defaultdict(set)
         self._followers: set[tuple[Fraction, str]] = set()
+        self._labels: set[tuple[str, Fraction]] = set()
         self._framed: set[tuple[str, str]] = set()
         for source in sources:
             self._add(source)
@@ -102,6 +103,7 @@ class Evidence:
             self._measures[number.value].add(number.measure)
             self._framed.add(frame := _frame(text, number))
             self._followers.add((number.value, frame[1]))
+            self._labels.update([(frame[0], number.value)] if frame[1] in FUNCTION_WORDS or not frame[1] else [])
         # In "5 to 10 million" the first number takes the scale of the second.
         for first, second in zip(reading.numbers, reading.numbers[1:], strict=False):
             scale = re.search(r"(?i)illion|thousand", text[second.start : second.end])
@@ -149,7 +151,8 @@ class Evidence:
         """Whether the sources have the words on each side of it around another number, and never around this one."""
         frame = _frame(text, number)
         is_telling = all(frame) and not FUNCTION_WORDS.issuperset(frame)
-        return is_telling and frame in self._framed and (number.value, frame[1]) not in self._followers
+        is_labelled = frame[0] not in FUNCTION_WORDS and (frame[0], number.value) in self._labels
+        return is_telling and frame in self._framed and not (is_labelled or (number.value, frame[1]) in self._followers)
 
     def _names(self, rest: str) -> Iterator[Claim]:
         for name in find_names(rest):

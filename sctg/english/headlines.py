@@ -8,8 +8,10 @@ _SENTENCE_END = re.compile(r"""(?:(?<!\b[A-Z])\.|[,;:…–—-]|[a-z]{4}[.?!] .
 _RUNS_ON = re.compile(r"\b(?:an?|the|and|or|but|of|to|in|on|at|by|for|from|with|that|as|is|was|said)$")
 _MOST_TITLE_WORDS = 25
 
+# These stand in "Council to sell library", but also in "Back to School".
+_LINKS = word_set("to after as over")
 _EVENT_WORDS = word_set(
-    """is are was were has have will may could to after as amid over says shuts closes opens reopens wins loses cuts
+    """is are was were has have will may could amid says shuts closes opens reopens wins loses cuts
     buys sells gets hits kills dies quits resigns plans backs faces sets rises falls ends starts begins approves rejects
     votes warns calls finds bans raises launches names takes makes leaves delays halts shut closed opened killed hurt
     injured arrested charged cancelled delayed approved strike win lose vote reopen"""
@@ -19,7 +21,9 @@ _EVENT_WORDS = word_set(
 def reports_event(title: str) -> bool:
     """Whether the title tells of an event, and so cannot stand as the subject of a sentence."""
     words = words_in(title)
-    return len(words) > 10 or title.endswith(("?", "!")) or not _EVENT_WORDS.isdisjoint(words[1:])
+    is_short_name = len(words) < 5 and not any(word.islower() and len(word) > 3 for word in title.split())
+    signs = _EVENT_WORDS if is_short_name else _EVENT_WORDS | _LINKS
+    return len(words) > 10 or title.endswith(("?", "!")) or not signs.isdisjoint(words[1:])
 
 
 def is_headline(first: str, rest: str) -> bool:

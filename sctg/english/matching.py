@@ -10,11 +10,12 @@ from sctg.english.dates import TIME_STAMP, WEEKDAYS
 from sctg.english.evidence import Evidence, read
 from sctg.english.names import Name, find_names, given_name
 from sctg.english.statements import Statement
-from sctg.english.words import FUNCTION_WORDS, fold, is_common, stem, stems_in, words_in
+from sctg.english.words import FUNCTION_WORDS, fold, is_common, stem, stems_in, word_set, words_in
 
 # A value of more words than this is a description, of which most words will do.
 _LONGEST_TERM = 3
 _MOST = 0.6
+_FLAG_WORDS = word_set("flag yn y n ok can incl inc avail available req reqd allowed")
 _ASIDE = re.compile(r"\([^()]*\)")
 _DAY_NAMES = "|".join(f"{day}|{day[:3]}" for day in WEEKDAYS)
 _AROUND_DATES = re.compile(rf"(?i)\b(?:between|until|till|through|{_DAY_NAMES})\b,?")
@@ -40,7 +41,7 @@ class FactMatcher:
 
     def mentions(self, fact: Statement) -> bool:
         if fact.is_yes_or_no:
-            return self._has_most(words_in(fact.type))
+            return self._has_topic(fact.type)
         if not fact.value:
             return True
         if fold(fact.value) in FUNCTION_WORDS | {"no"}:
@@ -58,6 +59,14 @@ class FactMatcher:
         wanted = parts[:1] if len(parts) < 4 and all(part[:1].isupper() for part in parts) else parts
         kind = stems_in(fact.type)
         return all(self._has_part(part, kind) for part in wanted)
+
+    def _has_topic(self, kind: str) -> bool:
+        """Whether the text has half of the words of a type: "unfurnished" will do, or "required" for "req"."""
+        words = [word for word in words_in(kind) if word not in FUNCTION_WORDS]
+        wanted = [stem(word) for word in words if word not in _FLAG_WORDS] or list(map(stem, words))
+        stems = {*self._stems, *(re.sub("^(?:un|non)", "", one) for one in self._stems), *words_in(self._text)}
+        found = sum(word in stems or (len(word) > 2 and any(one.startswith(word) for one in stems)) for word in wanted)
+        return 2 * found >= len(wanted)
 
     def _has_part(self, part: str, kind: set[str]) -> bool:
         words = [word for word in words_in(part) if word not in FUNCTION_WORDS]

@@ -2,21 +2,25 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from sctg.core.facts import as_text, listed_facts
 from sctg.core.records import Record, string_at
+from sctg.core.seeds import fingerprint
 from sctg.core.text import one_line
 from sctg.english.cells import answer_in, is_blank
 
 # An address or a part number is not an entity's name, and keeps its underscores.
 _KEEPS_UNDERSCORES = re.compile(r"\S*(?:://|@|www\.)\S*|[A-Z\d_.-]*\d[A-Z\d_.-]*|\S+\.[a-z]{3,4}")
-_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z][a-z]|[A-Z]{2})|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=\d[a-z]{2})(?=[A-Z])")
+_WORD_BREAK = re.compile(
+    r"(?<=[a-z])(?=[A-Z][a-z]|[A-Z]{2})|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=\d[a-z]{2}|[a-z]{3})(?=[A-Z])"
+)
 
 
 @dataclass(frozen=True)
 class Statement:
-    """`index` is the fact's place in its record. Any other part may be empty. `told_as` is a type whose
-    wording suits it better than its own. `answer` is the yes or no that the value means, if it means one.
+    """`index` is the fact's place in its record. Any other part may be empty. `answer` is the yes or no that
+    the value means, if it means one. `items` are the parts of a value that is a list or an object.
     """
 
     index: int
@@ -25,17 +29,23 @@ class Statement:
     subject: str = ""
     text: str = ""
     role: str = ""
-    told_as: str = ""
     answer: bool | None = None
+    items: tuple[str, ...] = ()
 
     @property
     def is_yes_or_no(self) -> bool:
         return self.answer is not None
 
+    @property
+    def key(self) -> str:
+        """A short name for the fact, which stays the same when it moves."""
+        return fingerprint(self.subject, self.type, self.value)[:8]
+
     def sources(self) -> list[str]:
         return [part for part in (self.subject, self.type, self.value, self.text) if part]
 
 
+@lru_cache(maxsize=4096)
 def type_words(name: str) -> str:
     """Turn "birthPlace" or "Birth_place" into "birth place". An abbreviation keeps its capitals."""
     words = _WORD_BREAK.sub(" ", one_line(name)).replace("_", " ").split()
@@ -57,13 +67,23 @@ def value_words(value: object, kind: str = "") -> str:
     return "" if is_blank(text, kind) else text
 
 
+def _items(value: object, kind: str) -> list[str]:
+    if isinstance(value, dict):
+        return [item for key, inner in value.items() for item in _items(inner, key)]
+    if isinstance(value, list):
+        return [item for inner in value for item in _items(inner, kind)]
+    return [words] if (words := value_words(value, kind)) else []
+
+
 def statements_of(record: Record) -> list[Statement]:
-    statements = []
-    for index, fact in enumerate(listed_facts(record) if record.get("facts") is not None else []):
+    statements, facts = [], listed_facts(record) if record.get("facts") is not None else []
+    has_yes = any(fact["value"] == "YES" for fact in facts)
+    for index, fact in enumerate(facts):
         path = f"facts[{index}]."
         text, role = ("" if fact.get(key) is None else string_at(fact, key, path) for key in ("text", "role"))
         kind = type_words(fact["type"])
         value, subject = value_words(fact["value"], kind), value_words(fact.get("subject"))
-        answer = fact["value"] if isinstance(fact["value"], bool) else answer_in(value, kind)
-        statements.append(Statement(index, kind, value, subject, one_line(text), role, answer=answer))
+        answer = fact["value"] if isinstance(fact["value"], bool) else answer_in(value, kind, has_yes)
+        items = _items(fact["value"], kind) if isinstance(fact["value"], list | dict) else []
+        statements.append(Statement(index, kind, value, subject, one_line(text), role, answer, tuple(items)))
     return statements

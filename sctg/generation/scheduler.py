@@ -57,8 +57,9 @@ def write_in_order(
             elif (not running or has_room()) and (record := next(source, None)) is not None:
                 if (kept := attempt(reuse, record)) is not None:
                     finished[taken] = kept
+                elif isinstance(author := attempt(author_for, record), RecordError):
+                    finished[taken] = author
                 else:
-                    author = author_for(record)
                     running[taken] = author.write(record, plan, fields), author.backend
                     advance(taken, None)
                 taken += 1

@@ -9,9 +9,8 @@ from sctg.core.errors import RecordError, TrainingError
 from sctg.core.schema import Schema
 from sctg.core.seeds import fingerprint
 from sctg.generation.corpus import Document, Pair
-from sctg.generation.examples import ExampleMaker, GeneratorExample
+from sctg.generation.examples import ExampleMaker
 from sctg.generation.objective import Objective, Tagger
-from sctg.generation.task import GeneratorTask
 from sctg.instructions.document import ALL_MODES, DEFAULT_CONTEXT, MODES
 from sctg.instructions.pairs import read_inline_pair
 from sctg.instructions.paper import has_definition, paper_prompt
@@ -19,7 +18,9 @@ from sctg.runtime.devices import choose_device, choose_precision
 from sctg.runtime.engines.torch_engine import has_plain_attention
 from sctg.runtime.folder import ModelFolder
 from sctg.runtime.isolation import seeded
+from sctg.runtime.language_modelling import GeneratorTask
 from sctg.runtime.networks import load_for_training, save_network
+from sctg.runtime.sequences import GeneratorExample
 from sctg.runtime.tokens import Codec
 from sctg.runtime.trainer import Report, finish, train
 from sctg.runtime.training_config import Schedule, Tuning

@@ -22,6 +22,7 @@ class Request:
     """`count` continuations of one prompt. A continuation may stop once `finished` holds for its text.
 
     With a guidance scale, each token is pushed away from what would follow `negative_prompt`.
+    A local model writes only what `allows` holds for. A continuation's end is put to it as a line break.
     """
 
     prompt: list[str]
@@ -32,6 +33,7 @@ class Request:
     finished: Callable[[str], bool]
     guidance: Guidance | None = None
     negative_prompt: list[str] | None = None
+    allows: Callable[[str], bool] | None = None
 
 
 class Backend(Protocol):

@@ -4,7 +4,6 @@ import inspect
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -65,9 +64,9 @@ def load_tokenizer(model: ModelFolder | str) -> Tokenizer:
 
 
 @cached_by_model
-def load_classifier(name: str, device: str = "cpu") -> tuple[Network, Tokenizer]:
-    network = _load(name, partial(_read_weights, transformers.AutoModelForSequenceClassification))
-    return network.to(device).eval(), load_tokenizer(name)
+def load_classifier(model: ModelFolder | str, device: str = "cpu") -> tuple[Network, Tokenizer]:
+    network, tokenizer = load_network(model, writes_text=False, classifies=True)
+    return network.to(device), tokenizer
 
 
 def _read_tokenizer(source: str, options: dict[str, bool]) -> Tokenizer:
@@ -110,7 +109,9 @@ def _keep_layers(config: Any, depth: int) -> None:
     config.num_hidden_layers = depth
 
 
-def _load_pretrained(model: ModelFolder | str, writes_text: bool, depth: int = 0) -> tuple[Network, Tokenizer]:
+def _load_pretrained(
+    model: ModelFolder | str, writes_text: bool, depth: int = 0, classifies: bool = False
+) -> tuple[Network, Tokenizer]:
     if isinstance(model, ModelFolder):
         depth = model.settings.get("depth") or depth
 
@@ -118,8 +119,12 @@ def _load_pretrained(model: ModelFolder | str, writes_text: bool, depth: int = 0
         config = AutoConfig.from_pretrained(source, **options)
         if depth and depth < config.num_hidden_layers:
             _keep_layers(config, depth)
-        kind = _network_class(source, config, writes_text)
-        network = _read_weights(kind, source, {"config": config, **options}, encodes=not writes_text)
+        kind = (
+            transformers.AutoModelForSequenceClassification
+            if classifies
+            else _network_class(source, config, writes_text)
+        )
+        network = _read_weights(kind, source, {"config": config, **options}, encodes=not (writes_text or classifies))
         tokenizer = _read_tokenizer(source, options)
         if tokenizer.vocab_size > getattr(config, "vocab_size", tokenizer.vocab_size):
             raise ValueError(f"its tokenizer has {tokenizer.vocab_size} tokens, and its network {config.vocab_size}")
@@ -149,21 +154,23 @@ def _with_adapter(network: Network, folder: ModelFolder, trainable: bool) -> Net
         return PeftModel.from_pretrained(network, str(folder.path), is_trainable=trainable)
 
 
-def load_network(model: ModelFolder | str, writes_text: bool) -> tuple[Network, Tokenizer]:
+def load_network(model: ModelFolder | str, writes_text: bool, classifies: bool = False) -> tuple[Network, Tokenizer]:
     """Load for inference, with any adapter merged in."""
-    network, tokenizer = _load_pretrained(model, writes_text)
+    network, tokenizer = _load_pretrained(model, writes_text, classifies=classifies)
     if isinstance(model, ModelFolder) and model.tuning == "lora":
         network = _with_adapter(network, model, trainable=False).merge_and_unload()
     return network.eval(), tokenizer
 
 
-def load_for_training(base: str, tuning: Tuning, writes_text: bool) -> tuple[Network, Tokenizer, str]:
+def load_for_training(
+    base: str, tuning: Tuning, writes_text: bool, classifies: bool = False
+) -> tuple[Network, Tokenizer, str]:
     """Return the network with its trainable part set up, its tokenizer, and the source of its full weights.
 
     A base that is itself an sctg adapter goes on from that adapter's weights.
     """
     start = find_folder(base) or base
-    network, tokenizer = _load_pretrained(start, writes_text, tuning.depth)
+    network, tokenizer = _load_pretrained(start, writes_text, tuning.depth, classifies)
     if isinstance(start, ModelFolder) and start.tuning == "lora":
         if tuning.method == "frozen":
             raise ModelError(f"{base} is an adapter; go on from it with --tune lora or --tune full")

@@ -1,4 +1,4 @@
-"""Write a generator out for a server."""
+"""Write a generator or a writer out for a server."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +11,6 @@ from sctg.runtime.workspace import Workspace
 
 def export(folder: ModelFolder, target: Path) -> ModelFolder:
     """Write full weights in transformers' format, with any adapter merged in. It is still an sctg model too."""
-    folder.require("generator")
     if target.exists() and any(not entry.name.startswith(".") for entry in target.iterdir()):
         raise ModelError(f"{target} is not empty; choose another folder")
     network, tokenizer = load_network(folder, writes_text=True)

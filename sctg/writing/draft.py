@@ -1,10 +1,9 @@
-"""Write one document from facts: sample each sentence, verify it, and fall back on a rule if it fails."""
+"""Write one document from facts: draw each sentence, vet it, and fall back on a rule if none passes."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from itertools import product
 
 from sctg.core.errors import RecordError
 from sctg.core.generation_config import GenerationConfig
@@ -13,129 +12,145 @@ from sctg.core.seeds import derive_seed
 from sctg.core.text import one_line
 from sctg.english.articles import with_right_articles
 from sctg.english.evidence import Evidence
-from sctg.english.realization.joining import join, tightened
-from sctg.english.realization.plain import closed, from_template, is_plain_words, plain_sentence
-from sctg.english.realization.subjects import Referrer, capitalised, worth_saying
-from sctg.english.realization.verification import Verifier
+from sctg.english.realization.plain import from_template, plain_sentence
+from sctg.english.realization.subjects import Discourse, capitalised
+from sctg.english.realization.values import closed
+from sctg.english.realization.verification import faults_in, is_told, new_words
 from sctg.english.sources import Source
-from sctg.english.splitting import split_sentences
 from sctg.english.statements import Statement
-from sctg.instructions.document import as_text
 from sctg.instructions.extraction import Extractor
-from sctg.instructions.facts import facts_prompt
+from sctg.instructions.facts import FactPrompt, fact_line
 from sctg.runtime.backend import Backend, Request
-from sctg.writing.outline import Slot
+from sctg.runtime.replies import without_thinking
+from sctg.writing.alignment import Sentence
+from sctg.writing.constraints import choice_of_end, constraint_for
+from sctg.writing.outline import Slot, passages, rule_of_three
 from sctg.writing.templates import Templates
+from sctg.writing.verifier import DEFAULT_VERIFIER, Verify
 
-_SECOND_TEMPERATURE = 0.9
-_SPARE_TOKENS = 12
+_RETRY_TEMPERATURE = 0.8
+_CONVINCED, _GOOD_ENOUGH, _NEW_WORD_COST = 0.5, 0.7, 0.1
+_SPARE_TOKENS = 24
+_MOST_IN_A_SENTENCE = 4
+_ECHOED_RANGE = re.compile(r"^\s*\d+-\d+: ")
 
 
 @dataclass(frozen=True)
 class WritingOptions:
-    """`strict` accepts only known wordings of the facts, which a small model needs."""
+    """A sentence has to keep the rules and, if `strict`, to convince the `verifier` too."""
 
     strict: bool = True
     templates: Templates = field(default_factory=dict)
     warn: Callable[[str], None] = lambda message: None
+    verifier: str = DEFAULT_VERIFIER
+    device: str = "auto"
 
 
-class _Sentence(NamedTuple):
-    text: str
-    facts: list[Statement]
-    fallback: bool
-
-
+@dataclass
 class Draft:
-    def __init__(
-        self, backend: Backend, settings: GenerationConfig, options: WritingOptions, source: Source, name: object
-    ) -> None:
+    """`name` is the record's id, which goes into the seeds."""
+
+    backend: Backend
+    settings: GenerationConfig
+    options: WritingOptions
+    verify: Verify
+    source: Source
+    name: object
+
+    def __post_init__(self) -> None:
         self.units: list[Unit] = []
-        self._backend, self._settings, self._options, self._name = backend, settings, options, name
-        self._title, self._evidence = source.title, Evidence(source.texts())
-        self._referrer = Referrer(source.facts, source.title)
+        self._evidence, self._discourse = Evidence(self.source.texts()), Discourse(self.source.title)
         # A value such as "Acme Co. Ltd" may look like the end of a sentence, so the whole line is taken.
-        self._extractor = Extractor(settings.schema, "paragraph", first_line_only=settings.layout == "inline")
+        self._extractor = Extractor(self.settings.schema, "paragraph", first_line_only=self.settings.layout != "paper")
 
     def write_slot(self, slot: Slot) -> Generator[Request, list[str], None]:
-        for in_full, facts, fallback in (yield from self._realize(slot.facts)):
-            forms = [in_full] if facts[0].text else self._referrer.forms(tightened(in_full), facts[0].subject)
-            text = next((form for form in forms if self._is_faithful(form, facts)), in_full)
-            self._referrer.remember(facts, text, in_full)
-            indexes = [fact.index for fact in facts]
-            self.units.append({"text": text, "planned": slot.role, "facts": indexes, "fallback": fallback})
+        for facts, implied in passages(slot.facts):
+            prompt = FactPrompt(facts, is_trained=self.settings.layout == "facts")
+            while prompt.told < len(facts):
+                drawn = yield from self._next_sentence(prompt)
+                text, told = drawn or self._fall_back(facts[prompt.told])
+                indexes = sorted(fact.index for fact in (*told, *([] if prompt.told else implied)))
+                self.units.append({"text": text, "planned": slot.role, "facts": indexes, "fallback": not drawn})
+                self._discourse.remember(told)
+                prompt.add(text, len(told))
 
-    def _realize(self, facts: list[Statement]) -> Generator[Request, list[str], list[_Sentence]]:
-        """If the model fails on several facts at once, write them separately and join the sentences by rule."""
-        first, *others = worth_saying(facts)
-        if not first.is_yes_or_no and (text := (yield from self._sample(facts, tries=1 if others else 2))):
-            return [_Sentence(text, facts, False)]
-        if not others:
-            return [_Sentence(self._fall_back(first, facts), facts, True)]
-        cut = facts.index(others[0])
-        (one,) = yield from self._realize(facts[:cut])
-        other, *rest = yield from self._realize(facts[cut:])
-        is_person = self._referrer.is_person(first.subject)
-        text = join(one.text, other.text, first.subject, first.type == others[0].type, is_person)
-        if text and not (one.fallback or other.fallback) and self._is_faithful(text, one.facts + other.facts):
-            return [_Sentence(text, one.facts + other.facts, False), *rest]
-        return [one, other, *rest]
+    def _next_sentence(self, prompt: FactPrompt) -> Generator[Request, list[str], Sentence | None]:
+        """Try the usual decoding and then a looser one, first with several facts and then with one.
 
-    def _is_faithful(self, text: str, facts: list[Statement]) -> bool:
-        return Verifier(facts, self._title, False).is_faithful(text) and not self._evidence.unsupported(text)
+        A sentence that passes, but narrowly, is kept only if no later try does better.
+        """
+        left, passed = prompt.facts[prompt.told :], list[tuple[float, Sentence]]()
+        most = min(len(left), _MOST_IN_A_SENTENCE) if prompt.is_trained else rule_of_three(left)
+        for size, is_retry in product(dict.fromkeys((most, 1)), (False, True)):
+            passed += self._vetted((yield from self._draw(prompt, size, is_retry)))
+            if any(merit >= _GOOD_ENOUGH for merit, _ in passed):
+                break
+        return max(passed, key=lambda pair: pair[0])[1] if passed else None
 
-    def _sample(self, facts: list[Statement], tries: int) -> Generator[Request, list[str], str | None]:
-        backend, settings = self._backend, self._settings
-        *fixed, own = facts_prompt(facts, self._referrer.in_full(facts[0].subject))
-        prompt = [*fixed, "\n".join(as_text(line, settings.schema) for line in own.split("\n"))]
-        tokens = min((1 if self._options.strict else 2) * backend.count(own) + _SPARE_TOKENS, settings.max_tokens)
-        if backend.count(own) > tokens or sum(map(backend.count, prompt)) > backend.prompt_room(tokens):
+    def _draw(self, prompt: FactPrompt, size: int, is_retry: bool) -> Generator[Request, list[str], list[Sentence]]:
+        """A trained writer chooses how many of the next `size` facts to tell. Any other model is given them all."""
+        backend, settings, first = self.backend, self.settings, prompt.told
+        facts, chooses = prompt.facts[first : first + size], prompt.is_trained and size > 1
+        pieces = prompt.pieces(None if chooses else first + size)
+        needed = sum(map(backend.count, [*{fact.subject for fact in facts}, *map(fact_line, facts)]))
+        tokens = min(2 * needed + _SPARE_TOKENS, settings.max_tokens)
+        if needed > tokens or sum(map(backend.count, pieces)) > backend.prompt_room(tokens):
+            return []
+        decoding = (
+            replace(settings.decoding, temperature=_RETRY_TEMPERATURE, beams=1) if is_retry else settings.decoding
+        )
+        count = settings.candidates if decoding.samples else min(settings.candidates, decoding.beams)
+        seed = derive_seed(settings.seed, self.name, pieces, is_retry)
+        allows = (
+            choice_of_end(prompt.facts, first, first + size, self._discourse)
+            if chooses
+            else constraint_for(facts, self._discourse)
+        )
+        drawn = yield Request(pieces, count, decoding, tokens, seed, self._extractor.finished, allows=allows)
+        sentences = []
+        for raw in dict.fromkeys(drawn):
+            end, _, line = raw.partition(":") if chooses else (str(first + size), "", raw)
+            told = prompt.facts[first : int(end)] if end.isdecimal() else []
+            if told and (text := self._sentence_in(line, told, prompt.is_trained)):
+                sentences.append(Sentence(text, told))
+        return sentences
+
+    def _sentence_in(self, raw: str, facts: Sequence[Statement], is_trained: bool) -> str | None:
+        line = one_line(raw.partition("\n")[0])
+        text = line if is_trained else self._extractor.unit(_ECHOED_RANGE.sub("", without_thinking(raw)))
+        if not text or closed(text) != text:
             return None
-        verifier = Verifier(facts, self._title, self._options.strict)
-        looser = replace(settings.decoding, temperature=_SECOND_TEMPERATURE, beams=1)
-        for attempt, decoding in enumerate([settings.decoding, looser][:tries]):
-            seed = derive_seed(settings.seed if settings.decoding.samples else 0, self._name, own, attempt)
-            count = settings.candidates if decoding.samples else min(settings.candidates, decoding.beams)
-            drawn = yield Request(prompt, count, decoding, tokens, seed, self._extractor.finished)
-            said = "\n".join(part for fact in facts for part in fact.sources())
-            units = filter(None, map(self._extractor.unit, drawn))
-            texts = Counter(with_right_articles(capitalised(text), said) for text in units)
-            penalties = {text: found for text in texts if (found := verifier.penalty(text)) is not None}
-            if sound := [text for text in penalties if self._is_single_sentence(facts, text)]:
-                # The shortest form of a note would be the note itself, so the likeliest is taken.
-                return min(sound, key=lambda text: (penalties[text], -texts[text] if facts[0].text else 0, len(text)))
-        return None
+        return with_right_articles(capitalised(text), "\n".join(part for fact in facts for part in fact.sources()))
 
-    def _is_single_sentence(self, facts: list[Statement], text: str) -> bool:
-        fact, subject = facts[0], facts[0].subject
-        stops = sum(len(split_sentences(part)) - 1 for one in facts for part in one.sources())
-        if len(split_sentences(text)) > 1 + stops or self._evidence.unsupported(text):
-            return False
-        if fact.text or not subject:
-            return True
-        lowered = subject[0].lower() + subject[1:] if is_plain_words(subject) else subject
-        spellings = {subject, capitalised(subject), lowered}
-        mentions = len(re.findall(rf"(?:{'|'.join(map(re.escape, spellings))})(?!\w)", text))
-        if self._options.strict:
-            return mentions == 1 + sum(subject in one.value for one in facts)
-        return bool(mentions) or self._referrer.continues(subject) or capitalised(subject) == capitalised(self._title)
+    def _vetted(self, drawn: Sequence[Sentence]) -> list[tuple[float, Sentence]]:
+        """Return those that pass, each with its merit. Every model's sentences are vetted here, in the same way."""
+        sound = [one for one in drawn if not any(faults_in(*one, self._discourse)) and self._is_supported(one.text)]
+        scored = zip(self.verify(sound) if sound else [], sound, strict=True)
+        return [
+            (score - _NEW_WORD_COST * len(new_words(*one, self._discourse)), one)
+            for score, one in scored
+            if score >= _CONVINCED
+        ]
 
-    def _fall_back(self, fact: Statement, facts: list[Statement]) -> str:
+    def _is_supported(self, text: str) -> bool:
+        return not self._evidence.unsupported(text)
+
+    def _fall_back(self, fact: Statement) -> Sentence:
+        own = Evidence([self._discourse.title, *fact.sources()])
         for text in self._fallbacks(fact):
-            if not fact.value or self._is_faithful(text, facts):
-                return text
+            if not fact.value or (is_told(text, fact) and self._is_supported(text) and not own.unsupported(text)):
+                return Sentence(text, [fact])
         raise RecordError(f"facts[{fact.index}] cannot be told in a sentence that sctg-check would pass")
 
     def _fallbacks(self, fact: Statement) -> Iterator[str]:
         """A fact's own text that lacks its value is followed by a sentence that has it."""
-        subject = self._referrer.in_full(fact.subject)
         own = closed(capitalised(fact.text)) if fact.text else ""
         if own:
             yield own
-        if template := self._options.templates.get(fact.type.casefold()):
-            yield one_line(f"{own} {from_template(template, fact, subject, self._title)}")
-            self._options.warn(f"the template for {fact.type} is passed over where it says what the record does not")
-        yield one_line(f"{own} {plain_sentence(fact, subject)}")
+        if template := self.options.templates.get(fact.type.casefold()):
+            yield one_line(f"{own} {from_template(template, fact, self._discourse.title)}")
+            self.options.warn(f"the template for {fact.type} is passed over where it says what the record does not")
+        yield one_line(f"{own} {plain_sentence(fact, self._discourse.takes_pronoun(fact.subject))}")
         # Nothing but the fact's own parts, which cannot run together into a name or a date.
         parts = f"{own} {'; '.join(filter(None, (fact.subject, fact.type)))}: {fact.value}"
         yield closed(one_line(parts.lstrip(": ")))

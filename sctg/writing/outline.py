@@ -1,17 +1,19 @@
-"""Which facts each sentence tells, and which planned role it fills."""
+"""Which facts are told together, and which planned role they fill."""
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
-from itertools import groupby, islice
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
-from sctg.core.sequences import grouped
-from sctg.english.realization.plain import is_quoted, is_sentence
+from sctg.core.sequences import chunks, grouped
+from sctg.english.realization.plain import is_prose
 from sctg.english.realization.subjects import is_implied
 from sctg.english.statements import Statement
 
-_LONGEST_SHARED_VALUE = 8
+_MOST_IN_A_PASSAGE = 10  # As many as the writer has learned from.
+_LONGEST_SHARED_VALUE = 200
 
 
 class Slot(NamedTuple):
@@ -24,21 +26,26 @@ class Outline(NamedTuple):
     skipped: list[str]
 
 
-def _stands_alone(fact: Statement) -> bool:
-    is_long = len(fact.value.split()) > _LONGEST_SHARED_VALUE
-    return bool(fact.text) or fact.is_yes_or_no or is_quoted(fact) or is_sentence(fact.value) or is_long
+def passages(facts: Sequence[Statement]) -> Iterator[tuple[list[Statement], list[Statement]]]:
+    """Yield the facts for one prompt, and those that its first sentence tells just by naming its subject."""
+    facts = [replace(fact, text=fact.value) if is_prose(fact) and not fact.text else fact for fact in facts]
+    for is_alone, group in groupby(facts, lambda fact: bool(fact.text) or len(fact.value) > _LONGEST_SHARED_VALUE):
+        run = list(group)
+        count = len(run) if is_alone else -(-len(run) // _MOST_IN_A_PASSAGE)
+        for some in chunks(run, -(-len(run) // count)):
+            implied = [fact for fact in some[:2] if is_implied(fact) and fact.subject == some[0].subject]
+            rest = [fact for fact in some if fact not in implied]
+            yield (rest, implied) if rest and rest[0].subject == some[0].subject else (some, [])
 
 
-def sentences(facts: Sequence[Statement]) -> Iterator[list[Statement]]:
-    """Pair up adjacent facts that have the same subject and role. A third joins a pair if it repeats its last type."""
-    for (_, _, alone), group in groupby(facts, lambda fact: (fact.subject, fact.role, _stands_alone(fact))):
-        run = deque(group)
-        while run:
-            size = 1 if alone else 2 + any(map(is_implied, islice(run, 3)))
-            taken = [run.popleft() for _ in range(min(size, len(run)))]
-            if run and not alone and run[0].type == taken[-1].type:
-                taken.append(run.popleft())
-            yield taken
+def rule_of_three(facts: Sequence[Statement]) -> int:
+    """Return how many facts the next sentence tells, for a model that has not learned to choose."""
+    same = len(list(takewhile(lambda fact: fact.subject == facts[0].subject, facts)))
+    return 2 if same == 4 else min(same, 3)
+
+
+def in_own_order(facts: Sequence[Statement]) -> Outline:
+    return Outline([Slot(list(run), role or None) for role, run in groupby(facts, lambda fact: fact.role)], [])
 
 
 def by_own_roles(facts: Sequence[Statement], plan: Sequence[str]) -> Outline:
@@ -48,16 +55,14 @@ def by_own_roles(facts: Sequence[Statement], plan: Sequence[str]) -> Outline:
     for role in plan:
         share = -(-len(waiting[role]) // turns[role])
         turns[role] -= 1
-        outline.slots.extend(Slot(some, role) for some in sentences([waiting[role].pop() for _ in range(share)]))
+        outline.slots.extend([Slot([waiting[role].pop() for _ in range(share)], role)] if share else [])
         outline.skipped.extend([] if share else [role])
-    outline.slots.extend(Slot(some, some[0].role) for some in sentences([f for f in facts if f.role not in turns]))
+    outline.slots.extend(in_own_order([fact for fact in facts if fact.role not in turns]).slots)
     return outline
 
 
-def in_own_order(groups: Sequence[list[Statement]], roles: Sequence[str], plan: Sequence[str]) -> Outline:
-    """The facts stay in their order, and fill as much of the plan as their `roles` allow."""
+def fill_plan(roles: Sequence[str], plan: Sequence[str]) -> tuple[set[int], list[str]]:
+    """Return the places of the sentences whose `roles` fill the most of the plan, and the roles left over."""
     blocks = SequenceMatcher(None, roles, plan, autojunk=False).get_matching_blocks()
-    filled = {block.a + step: block.b + step for block in blocks for step in range(block.size)}
-    slots = [Slot(some, roles[at] if at in filled else some[0].role or None) for at, some in enumerate(groups)]
-    places = set(filled.values())
-    return Outline(slots, [role for place, role in enumerate(plan) if place not in places])
+    filled = {block.b + step: block.a + step for block in blocks for step in range(block.size)}
+    return set(filled.values()), [role for place, role in enumerate(plan) if place not in filled]

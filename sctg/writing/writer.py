@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from sctg.core.generation_config import GenerationConfig, decoding_entry
 from sctg.core.keeping import with_draft
-from sctg.core.records import DEFAULT_FIELDS, Fields, Generated, Record, strings_at, units_of
+from sctg.core.records import DEFAULT_FIELDS, Fields, Generated, Record, Unit, strings_at, units_of
 from sctg.core.schema import NO_ROLE
-from sctg.english.realization.plain import plain_sentence
 from sctg.english.realization.subjects import with_subjects
 from sctg.english.sources import source_of
-from sctg.english.statements import Statement
 from sctg.runtime.backend import Backend, Run
+from sctg.writing.alignment import Sentence
 from sctg.writing.draft import Draft, WritingOptions
-from sctg.writing.outline import Outline, Slot, by_own_roles, in_own_order, sentences
+from sctg.writing.outline import by_own_roles, fill_plan, in_own_order
 from sctg.writing.retelling import retell
+from sctg.writing.verifier import Verify, load_verifier
 
 # Given a title and sentences, return each one's role. It gives none if the schema has no labeller.
 FindRoles = Callable[[str, Sequence[str]], list[str]]
@@ -39,26 +40,39 @@ class FactWriter:
             schema.check_record(record)
             plan = [role.id for role in schema.plan(plan)]
         facts = with_subjects([fact for fact in source.facts if fact.value or fact.text], title)
-        outline = retell(units_of(record), plan, title) if self.ground == "text" else self._outline(facts, plan, title)
-        draft = Draft(self.backend, self.settings, self.options, source._replace(facts=facts), record.get("id"))
-        for slot in outline.slots:
+        facts = [replace(fact, role="") if fact.role == NO_ROLE else fact for fact in facts]
+        if plan is not None and self.ground != "text":
+            schema.plan(fact.role for fact in facts if fact.role)
+        has_roles = self.ground == "text" or all(fact.role for fact in facts)
+        if self.ground == "text":
+            slots, skipped = retell(units_of(record), plan, title)
+        else:
+            slots, skipped = by_own_roles(facts, plan) if plan is not None and has_roles else in_own_order(facts)
+        draft = Draft(self.backend, self.settings, self.options, self._verify, source, record.get("id"))
+        for slot in slots:
             yield from draft.write_slot(slot)
+        if plan is not None and not has_roles:
+            skipped = self._fit_to_plan(draft.units, plan, title)
         generated: Generated = {"text": " ".join(unit["text"] for unit in draft.units), "units": draft.units}
         generated |= {"model": self.settings.model, "ranker": None, "mode": self.settings.mode}
         generated |= {"seed": self.settings.seed, "decoding": decoding_entry(self.settings)}
-        generated |= {"ground": self.ground, "skipped": outline.skipped}
+        generated |= {"ground": self.ground, "skipped": skipped}
         if blank := [fact.index for fact in source.facts if self.ground != "text" and not (fact.value or fact.text)]:
             generated["blank"] = blank
         return with_draft(record, generated, self.settings.overwrite)
 
-    def _outline(self, facts: list[Statement], plan: Sequence[str] | None, title: str) -> Outline:
-        facts = [replace(fact, role="") if fact.role == NO_ROLE else fact for fact in facts]
-        groups = list(sentences(facts))
-        if plan is None:
-            return Outline([Slot(some, some[0].role or None) for some in groups], [])
-        self.settings.schema.plan(fact.role for fact in facts if fact.role)
-        if all(fact.role for fact in facts):
-            return by_own_roles(facts, plan)
-        texts = [" ".join(fact.text or plain_sentence(fact, fact.subject) for fact in some) for some in groups]
-        found = self.find_roles(title, texts) or [NO_ROLE] * len(groups)
-        return in_own_order(groups, [some[0].role or role for some, role in zip(groups, found, strict=True)], plan)
+    @cached_property
+    def _verifier(self) -> Verify:
+        return load_verifier(self.options.verifier, self.options.device)
+
+    def _verify(self, sentences: Sequence[Sentence]) -> list[float]:
+        return self._verifier(sentences) if self.options.strict else [1.0] * len(sentences)
+
+    def _fit_to_plan(self, units: list[Unit], plan: Sequence[str], title: str) -> list[str]:
+        """Give a planned role to each unit that is found to fill one, and return the roles that none fills."""
+        found = self.find_roles(title, [unit["text"] for unit in units]) or [NO_ROLE] * len(units)
+        roles = [unit["planned"] or role for unit, role in zip(units, found, strict=True)]
+        places, skipped = fill_plan(roles, plan)
+        for place in places:
+            units[place]["planned"] = roles[place]
+        return skipped

@@ -1,131 +1,105 @@
-"""Whether a sentence tells its facts and nothing else."""
+"""The rules that a sentence must keep if it is to tell its facts and nothing else."""
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from sctg.core.repetition import stutters
+from sctg.english.cells import NO_THING
 from sctg.english.evidence import Evidence
 from sctg.english.matching import FactMatcher
 from sctg.english.numbers import measures_in
-from sctg.english.realization.phrases import NO_PLAIN_PHRASE, phrases_for, type_and_value
-from sctg.english.realization.plain import is_plain_words, is_sentence
-from sctg.english.realization.subjects import is_implied
+from sctg.english.realization.notes import keeps_note
+from sctg.english.realization.subjects import Discourse
+from sctg.english.realization.values import has_name, is_sentence, tells, values_of
+from sctg.english.splitting import split_sentences
 from sctg.english.statements import Statement
-from sctg.english.words import WORD, is_negated, stems_in, word_set, words_in
+from sctg.english.words import FUNCTION_WORDS, is_content_word, is_negated, stem, stems_in, word_set, words_in
 
 _PERSONAL = word_set("he she his her him hers i we you our my your")
-_FILLERS = word_set("a an the and")
-_BE = word_set("is are was were")
-_AFTER_BE = word_set(
-    "to up down due now without available likely set put cut hurt given sold held made found built shut forecast"
-)
-_QUOTATION_MARKS = re.compile('["“”]')
-_PROMPT_MARKS = re.compile(r"[|=\[\]{}<>]|\b(?:Notes|Sentence):")
-_KEEPS_CASE = word_set("abbreviation name nickname title brand model code")
-_MOST_NEW_WORDS = 6
+_DENIES = re.compile(r"(?i)\b(?:(?:un|non|in[a-z]+ble|dis|exclu)[\w-]*|\w+(?:less|-free)|lacks?|out of|yet to|free)\b")
+_MARKS = re.compile(r"[|=\[\]{}<>#*]")
+_TIME_SPANS = word_set("year month week day hr min seconds")
+_SPARE_WORDS = 2
 _SHORT_VALUE = 3  # Which may stand inside other words.
-_HARMLESS = "located situated called named include includes"
-_ARTICLE = "(?:(?:[Tt]he|an?) )?"
+_RUN_TOGETHER = re.compile(r"(?i)(?<=sq)(?=ft|m|km)|(?<=\bk)(?=ft)")
+_MEASURES_OF_TYPES = {"pct": "%", "pc": "%", "percentage": "%", "abv": "%", "mph": "mile", "mi": "mile", "in": "inch"}
+_MEASURES_OF_TYPES |= {"mileage": "mile", "t": "ton", "c": "°c", "f": "°f", "kph": "km", "kmh": "km", "mpg": "mile"}
 
 
-def _value_pattern(value: str) -> str:
-    """Only a common word may change its capital, as "Oak" does in "made of oak"."""
-    pattern = f"(?i:{re.escape(value[0])}){re.escape(value[1:])}" if is_plain_words(value) else re.escape(value)
-    return rf"(?<!\w)(?<!\d[.,]){pattern.removesuffix(re.escape('.'))}(?!\w|[.,]\d)"
+def faults_in(text: str, facts: Sequence[Statement], discourse: Discourse) -> Iterator[str]:
+    """Yield the name of each rule that the sentence breaks."""
+    sources = [part for fact in facts for part in fact.sources()]
+    said = " ".join(dict.fromkeys([*sources, discourse.title]))
+    if not all(is_told(text, fact) and (not fact.text or keeps_note(text, fact.text)) for fact in facts):
+        yield "omission"
+    if not all(_is_identified(text, fact.subject, discourse) for fact in facts if fact.subject and not fact.text):
+        yield "subject"
+    if Evidence([discourse.title, *discourse.named, *sources]).unsupported(text):
+        yield "invention"
+    if not _agrees_in_polarity(text, facts):
+        yield "negation"
+    if unfounded_words(text, facts, discourse):
+        yield "pronoun or measure"
+    if len(new_words(text, facts, discourse)) > len(facts) + _SPARE_WORDS + sum(len(fact.text) for fact in facts) // 50:
+        yield "padding"
+    if _repeats(text, facts, said):
+        yield "repetition"
+    stops = sum(len(split_sentences(f"{part} A")) - 1 for part in sources)
+    if len(split_sentences(text)) > 1 + stops or set(_MARKS.findall(text)) - set(_MARKS.findall(said)):
+        yield "form"
 
 
-def find_value(value: str, text: str) -> re.Match[str] | None:
-    return re.search(_value_pattern(value), text)
+def is_told(text: str, fact: Statement) -> bool:
+    """A note may have its value in other words, which the sentence can then keep."""
+    is_reworded = bool(fact.text) and (is_sentence(fact.value) or not tells(fact.text, fact))
+    return (is_reworded or tells(text, fact)) and FactMatcher(text).mentions(fact)
 
 
-def _fills_out(note: str, text: str) -> bool:
-    """Whether the text has each of the note's words in its place, and only small ones between them."""
-    waiting = WORD.findall(note)[::-1]
-    for at, (word, after) in enumerate(pairwise([*WORD.findall(text), ""])):
-        if waiting and (word if at else word.lower()) == (waiting[-1] if at else waiting[-1].lower()):
-            waiting.pop()
-        elif word.lower() not in _FILLERS and not (word in _BE and (after in _AFTER_BE or after.endswith("ed"))):
-            return False
-    return not waiting and len(_QUOTATION_MARKS.findall(note)) == len(_QUOTATION_MARKS.findall(text))
+def new_words(text: str, facts: Sequence[Statement], discourse: Discourse) -> set[str]:
+    """Return the content words that are the writer's own. A good sentence seldom has more than two."""
+    given = stems_in(
+        " ".join([discourse.title, *discourse.named, *(part for fact in facts for part in fact.sources())])
+    )
+    return {word for word in words_in(text) if is_content_word(word) and stem(word) not in given}
 
 
-class Verifier:
-    """Checks candidates for one sentence. If `strict`, they must also keep to the words of its facts."""
+def unfounded_words(text: str, facts: Sequence[Statement], discourse: Discourse) -> set[str]:
+    """Return the words that give a gender or a measure which the facts do not."""
+    words = set(re.findall(r"°[cf]\b|[^\W\d_]+|[£$€¥₹%]", text.lower()))
+    suspects = {word for word in words if word in _PERSONAL or measures_in(word) - _TIME_SPANS}
+    if not suspects:
+        return suspects
+    names = [discourse.title, *(name for name in discourse.named if name in text)]
+    said = " ".join([*names, *(part for fact in facts for part in fact.sources())])
+    measures, own = _measures_given(facts, said), set(re.findall(r"[^\W\d_]+", said.lower()))
+    return {word for word in suspects - own if word in _PERSONAL or measures_in(word) - measures}
 
-    def __init__(self, facts: Sequence[Statement], title: str, strict: bool) -> None:
-        self._facts, self._strict = facts, strict
-        sources = [part for fact in facts for part in fact.sources()]
-        self._evidence, self._said = Evidence([title, *sources]), " ".join(dict.fromkeys(sources))
-        phrases = (phrase for fact in facts if not fact.text for phrase in phrases_for(fact))
-        self._allowed = stems_in(" ".join([self._said, _HARMLESS, *phrases]))
 
-    def is_faithful(self, text: str) -> bool:
-        """Whether the text has every value, and nothing unsupported."""
-        return not self._evidence.unsupported(text) and all(self._has_value(fact, text) for fact in self._facts)
+def _is_identified(text: str, subject: str, discourse: Discourse) -> bool:
+    """A subject is named in full the first time. Later a word of its name will do, or none while it is the topic."""
+    if has_name(text, subject) or subject in discourse.topics:
+        return True
+    return subject in discourse.named and not (set(words_in(subject)) - FUNCTION_WORDS).isdisjoint(words_in(text))
 
-    def penalty(self, text: str) -> int | None:
-        """Return how far a model's sentence strays from the facts' words and order, or None if it will not do."""
-        new = stems_in(text) - self._allowed
-        if not self.is_faithful(text) or self._adds_meaning(text) or len(new) > _MOST_NEW_WORDS * (not self._strict):
-            return None
-        lost = sum(self._lost_words(fact, text) for fact in self._facts)
-        told = [fact for fact in self._facts if fact.value and not is_implied(fact)]
-        places = [found.start() for fact in told if (found := find_value(fact.value, text))]
-        is_shuffled = places != sorted(places)
-        if self._strict and (lost or is_shuffled or self._repeats(text)):
-            return None
-        return len(new) + lost + is_shuffled
 
-    def _repeats(self, text: str) -> bool:
-        parts = [*{fact.subject for fact in self._facts}]
-        parts += [fact.text or f"{fact.type} {fact.value}" for fact in self._facts]
-        told, said = text.casefold(), " ".join(parts).casefold()
-        values = [fact.value.casefold() for fact in self._facts if len(fact.value) > _SHORT_VALUE]
-        is_doubled = any(told.count(value) > max(1, said.count(value)) for value in values)
-        return is_doubled or (stutters(text) and not stutters(self._said))
+def _agrees_in_polarity(text: str, facts: Sequence[Statement]) -> bool:
+    told = " ".join(fact.text or f"{fact.subject} {fact.type} {'' if fact.answer else fact.value}" for fact in facts)
+    if any(fact.answer is False for fact in facts):
+        return is_negated(text) or bool(_DENIES.search(text))
+    if any(fact.text for fact in facts):
+        return is_negated(text) == is_negated(told)
+    return not is_negated(text) or is_negated(told) or any(NO_THING.fullmatch(fact.value) for fact in facts)
 
-    def _has_value(self, fact: Statement, text: str) -> bool:
-        if not fact.value or (is_implied(fact) and fact.value.lower() in text.lower()):
-            return True
-        if not _KEEPS_CASE.isdisjoint(words_in(fact.type)) and not fact.text and fact.value.rstrip(".") not in text:
-            return False
-        is_reworded = is_sentence(fact.value) or (fact.text and not find_value(fact.value, fact.text))
-        is_present = is_reworded or fact.is_yes_or_no or find_value(fact.value, text)
-        return bool(is_present) and FactMatcher(text).mentions(fact)
 
-    def _adds_meaning(self, text: str) -> bool:
-        """A negation, a gender or a measure is not a name or a number, but changes what is said."""
-        told = " ".join(fact.text or f"{fact.subject} {fact.type} {fact.value}" for fact in self._facts)
-        return bool(
-            is_negated(text) != is_negated(told)
-            or (_PERSONAL & set(words_in(text))) - set(words_in(self._said))
-            or measures_in(text) - measures_in(self._said) - {"year", "m"}
-            or set(_PROMPT_MARKS.findall(text)) - set(_PROMPT_MARKS.findall(self._said))
-        )
+def _measures_given(facts: Sequence[Statement], said: str) -> set[str]:
+    """A column's name may hold its measure in short, as "sqft" and "YoY pct" do."""
+    words = (word for fact in facts for word in words_in(_RUN_TOGETHER.sub(" ", fact.type)))
+    return measures_in(" ".join([said, *(_MEASURES_OF_TYPES.get(word, word) for word in words)]))
 
-    def _lost_words(self, fact: Statement, text: str) -> int:
-        """Count the words of a fact's own sentence that are gone, or 1 if its value is not tied on in a known way."""
-        if own := fact.text or (fact.value if is_sentence(fact.value) else ""):
-            return int(not _fills_out(own, text)) if self._strict else len(stems_in(own) - stems_in(text))
-        return int(not is_implied(fact) and not any(re.search(way, text) for way in self._wordings(fact)))
 
-    def _wordings(self, fact: Statement) -> Iterator[str]:
-        """Yield a pattern for each known wording. Words alone would pass "Orley is the mayor of Ada Okafor"."""
-        kind, shown = type_and_value(fact)
-        others = "|".join(_value_pattern(one.value) for one in self._facts if one.type == fact.type and one != fact)
-        earlier = rf"(?:{_ARTICLE}(?:{others})\.?(?:,? and |, ))*" if others else ""
-        value = rf'{earlier}{_ARTICLE}"?{_value_pattern(shown)}'
-        for phrase in phrases_for(fact):
-            if phrase != NO_PLAIN_PHRASE:
-                before, _, after = phrase.partition("{}")
-                verb, _, rest = before.partition(" ")
-                # The tense stays, and only a second predicate may go without its "is".
-                predicate = rf"(?:{verb}|and) (?:located |situated )?{re.escape(rest)}"
-                lead = predicate if verb in ("is", "was") else re.escape(before)
-                yield rf"\b{lead}{value}{re.escape(after)}"
-        noun = rf"(?i:{re.escape(kind)})s?"
-        owner = rf" (?:of|in) (?:the )?(?i:{re.escape(fact.subject)})"
-        yield rf"\b{noun}(?:{owner})? (?:is|are|was|were|includes?) {value}"
-        yield rf"\b(?:has|have|and|with) (?:an? |the )?{noun} (?:of |called |named )?{value}"
-        yield rf"{value} (?:as|is) its {noun}"
+def _repeats(text: str, facts: Sequence[Statement], said: str) -> bool:
+    subjects = {fact.subject for fact in facts}
+    given = " ".join([*subjects, *(fact.text or f"{fact.type} {fact.value}" for fact in facts)]).casefold()
+    names = {name.casefold() for name in (*subjects, *(value for fact in facts for value in values_of(fact)))}
+    is_doubled = any(text.casefold().count(name) > given.count(name) for name in names if len(name) > _SHORT_VALUE)
+    return is_doubled or (stutters(text) and not stutters(said))

@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import Self
@@ -22,6 +22,18 @@ _GUIDED_TOKENS = 5
 _OPENING_TOKENS, _OPENING_MASS = 2, 0.97
 _STRANGER_PENALTY = 2.5
 _SHORT_SENTENCE_TOKENS = 24
+_ALLOWED_TOKENS, _TRIED_TOKENS = 8, 200
+_NEGLIGIBLE = 5.0  # The log of how many times less likely.
+
+
+def _likeliest_first(logits: NDArray[np.float32]) -> Iterator[int]:
+    """The first is mostly all that is needed, so the rest are sorted only when asked for."""
+    yield (best := int(logits.argmax()))
+    tried = min(_TRIED_TOKENS, len(logits))
+    tokens = logits.argpartition(-tried)[-tried:]
+    yield from (
+        token for token in tokens[np.argsort(-logits[tokens])].tolist() if token != best and logits[token] > -np.inf
+    )
 
 
 @dataclass
@@ -69,6 +81,8 @@ class LocalModel:
             logits[self.never_first] = -np.inf
         if request.guidance:
             self.steer(logits, written, request.guidance)
+        if request.allows:
+            self.constrain(logits, written, request.allows, _ALLOWED_TOKENS if request.decoding.samples else 1)
         decoding = self.vary(logits, prompt, written, request.decoding)
         for candidate in group:
             token = draw_token(logits, decoding, candidate.random.random())
@@ -77,6 +91,28 @@ class LocalModel:
                 candidate.ids.append(token)
                 candidate.text = self.codec.decode(candidate.ids)
                 candidate.done = len(candidate.ids) >= request.max_tokens or request.finished(candidate.text)
+
+    def constrain(
+        self, logits: NDArray[np.float32], written: Sequence[int], allows: Callable[[str], bool], wanted: int
+    ) -> None:
+        """Leave only the likeliest `wanted` tokens that are allowed, or end the text if there is none.
+
+        A word that has been begun is corrected at any price. But a model that is kept from the only word it wants
+        finds a way round, such as a misspelling, so it is better stopped.
+        """
+        kept: list[int] = []
+        least = -np.inf
+        for rank, token in enumerate(_likeliest_first(logits)):
+            if len(kept) == wanted or logits[token] < least:
+                break
+            text = self.codec.decode([*written, token]) + "\n" * (token in self.end_tokens)
+            # A token may hold only some of a character's bytes.
+            kept += [token] if allows(text.rstrip("\ufffd")) else []
+            if kept or (not rank and self.codec.opens_word(token)):
+                least = max(least, logits[token] - _NEGLIGIBLE)
+        scores = logits[kept] if kept else 0
+        logits[:] = -np.inf
+        logits[kept or self.end_tokens[:1] or [0]] = scores
 
     def vary(
         self, logits: NDArray[np.float32], prompt: list[int], written: Sequence[int], decoding: Decoding

@@ -67,9 +67,12 @@ class TransformersBackend(LocalModel):
                 row[self.repeating_words(prompt[0].tolist() + written)] -= decoding.phrase_penalty
                 if decoding.presence_penalty:
                     row[self.used_words(request, prompt[0].tolist(), written)] -= decoding.presence_penalty
-                if request.guidance:
+                if request.guidance or request.allows:
                     steered = row.float().cpu().numpy()
-                    self.steer(steered, written, request.guidance)
+                    if request.guidance:
+                        self.steer(steered, written, request.guidance)
+                    if request.allows and not request.finished(self.codec.decode(written)):
+                        self.constrain(steered, written, request.allows, 4 * decoding.beams)
                     row.copy_(torch.from_numpy(steered))
             return lowered
 

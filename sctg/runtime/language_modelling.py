@@ -1,4 +1,4 @@
-"""The generator's loss."""
+"""The loss of a model that writes text."""
 
 import inspect
 from collections.abc import Iterator, Sequence
@@ -7,12 +7,12 @@ import torch
 from torch.nn.functional import cross_entropy, softplus
 from torch.nn.utils.rnn import pad_sequence
 
-from sctg.generation.examples import IGNORED, CausalExample, GeneratorExample
 from sctg.runtime.attention import use_plain_products
 from sctg.runtime.batch_limit import BatchLimit
 from sctg.runtime.devices import mixed_precision
 from sctg.runtime.distributed import ProcessGroup
 from sctg.runtime.networks import Network
+from sctg.runtime.sequences import IGNORED, CausalExample, GeneratorExample
 
 # Padded tokens in one forward pass. A CPU gains nothing from a bigger pass, and pays for the padding.
 _PASS_TOKENS = {"cpu": 512, "mps": 2048, "cuda": 8192}
@@ -25,7 +25,7 @@ class GeneratorTask:
         self, network: Network, device: torch.device, precision: str = "fp32", discriminative: float = 0
     ) -> None:
         self.processes, self.limit, self._precision = ProcessGroup(device), BatchLimit(), precision
-        self.network = network.to(device)
+        self.network, self.pass_tokens = network.to(device), _PASS_TOKENS[device.type]
         self._device, self._discriminative = device, discriminative
         # Only where examples are read twice, since it rounds differently, and other runs must stay repeatable.
         if discriminative and precision == "bf16" and device.type == "cpu":
@@ -40,7 +40,7 @@ class GeneratorTask:
     def losses(self, batch: Sequence[GeneratorExample]) -> Iterator[torch.Tensor]:
         waiting = sorted(batch, key=lambda example: example.tokens, reverse=True)
         while waiting:
-            size = min(self.limit.size, max(1, _PASS_TOKENS[self._device.type] // waiting[0].tokens))
+            size = min(self.limit.size, max(1, self.pass_tokens // waiting[0].tokens))
             part, waiting = waiting[:size], waiting[size:]
             causal = [example for example in part if isinstance(example, CausalExample)]
             with mixed_precision(self._precision, self._device):

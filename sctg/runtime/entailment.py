@@ -1,0 +1,41 @@
+"""A cross-encoder that says whether a premise entails or contradicts a claim."""
+
+from collections.abc import Sequence
+
+import torch
+
+from sctg.core.errors import ModelError
+from sctg.runtime.devices import choose_device
+from sctg.runtime.folder import ModelFolder
+from sctg.runtime.networks import Network, Tokenizer, load_classifier
+
+Pair = tuple[str, str]
+_TOKENS = 384
+
+
+class EntailmentNetwork:
+    def __init__(self, network: Network, tokenizer: Tokenizer, name: str) -> None:
+        self.network, self._tokenizer = network, tokenizer
+        self.columns = {label.lower(): column for column, label in network.config.id2label.items()}
+        if not {"entailment", "contradiction"} <= self.columns.keys():
+            raise ModelError(f"{name} is no entailment model: it has no classes entailment and contradiction")
+
+    def count(self, pair: Pair) -> int:
+        return int(self._encode([pair])["input_ids"].shape[1])
+
+    def logits(self, pairs: Sequence[Pair]) -> torch.Tensor:
+        return torch.as_tensor(self.network(**self._encode(pairs)).logits).float()
+
+    @torch.inference_mode()
+    def probabilities(self, pairs: Sequence[Pair], label: str) -> list[float]:
+        return self.logits(pairs).softmax(1)[:, self.columns[label]].tolist()
+
+    def _encode(self, pairs: Sequence[Pair]) -> dict[str, torch.Tensor]:
+        premises, claims = (list(side) for side in zip(*pairs, strict=True))
+        options = {"padding": True, "truncation": True, "max_length": _TOKENS, "split_special_tokens": True}
+        return dict(self._tokenizer(premises, claims, return_tensors="pt", **options).to(self.network.device))
+
+
+def load_entailment(model: ModelFolder | str, device: str = "auto") -> EntailmentNetwork:
+    name = model if isinstance(model, str) else model.name
+    return EntailmentNetwork(*load_classifier(model, choose_device(device).type), name)

@@ -1,0 +1,1 @@
+"""Write from facts in the approved wording of a house style."""
