@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from test_grounded import write
 
+import sctg
 from sctg.checking.check import find_faults
 from sctg.core.concordance import Concordance
 from sctg.core.jsonl import decode_record
@@ -163,3 +164,60 @@ def test_articles_are_right_by_rule_in_a_template_and_from_a_model():
 @given(*[st.lists(st.sampled_from("abc"), min_size=1, max_size=size).map(" ".join) for size in (60, 6)])
 def test_the_concordance_finds_what_a_search_does(text, phrase):
     assert list(Concordance(text).find(phrase)) == [at for at in range(len(text)) if text.startswith(phrase, at)]
+
+
+def against(source, draft):
+    (done,) = sctg.check([{"text": source, "generated": {"text": draft}}])
+    return [fault["text"] for fault in done["generated"]["unsupported"]]
+
+
+@pytest.mark.parametrize(
+    ("given", "wrong"),
+    [
+        *[("350°F", "350°C"), ("50 mcg", "50 mg"), ("12 acres", "12 hectares"), ("1,5", "5,1"), ("5 mW", "5 MW")],
+        *[("40 mph", "40 km/h"), ("90 square feet", "90 square metres"), ("8 GB", "8 MB"), ("3 pints", "3 gallons")],
+        *[("4,987", "5,000"), ("about 5,000", "4,987"), ("31.5 cm", "14 inches"), ("$40", "€40")],
+        *[("Julia Roe", "Julian Roe"), ("Ann Martin", "Ann Martini")],
+    ],
+)
+def test_another_unit_figure_or_name_is_found(given, wrong):
+    assert against(f"They got {given} today.", f"They got {wrong} today.") == [wrong]
+
+
+@pytest.mark.parametrize(
+    ("given", "right"),
+    [
+        *[("350°F", "177°C"), ("350°F", "180 °C"), ("12 acres", "4.9 hectares"), ("31.5 cm", "12.4 inches")],
+        *[("1.2 kg", "1,200 g"), ("40 mph", "40 miles per hour"), ("50 mcg", "50 micrograms"), ("1,5 kg", "1.5 kg")],
+        *[
+            ("4,987", "about 5,000"),
+            ("4,987", "nearly 5,000"),
+            ("4,987", "more than 4,900"),
+            ("12 km", "some 7.5 miles"),
+        ],
+    ],
+)
+def test_a_right_conversion_or_an_avowed_rounding_is_no_alarm(given, right):
+    assert against(f"They got {given} today.", f"They got {right} today.") == []
+    assert check(f"They got {right} today.", amount=given) == ([], [])
+
+
+@pytest.mark.parametrize("wrong", ["more than 5,000", "nearly 4,900", "about 6,000"])
+def test_a_rounding_has_to_be_true(wrong):
+    assert against("They got 4,987 today.", f"They got {wrong} today.") == [wrong.rpartition(" ")[2]]
+
+
+@pytest.mark.parametrize(
+    ("text", "facts"),
+    [
+        ("It is a one-bedroom flat with a garden.", {"beds": 1, "garden": "Y"}),
+        ("It has a garden but no garage, shed or pond.", {"garden": True, "garage": "N", "shed": "no", "pond": False}),
+        ("It is unfurnished, and pets aren't allowed.", {"furnished": "no", "pets_allowed": "no"}),
+        ("It is gluten-free and nut-free.", {"gluten_free": "yes", "nuts": "no"}),
+    ],
+)
+def test_an_answer_in_words_is_told_and_its_opposite_is_found(text, facts):
+    assert check(text, **facts) == ([], [])
+    kind = list(facts)[-1]
+    found, omitted = check(text, **facts | {kind: facts[kind] not in (True, "Y", "yes")})
+    assert (len(found), omitted) == (1, [len(facts) - 1])

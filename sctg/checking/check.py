@@ -31,6 +31,13 @@ def find_faults(record: Record, fields: Fields = DEFAULT_FIELDS, entailer: Entai
     text = one_line(generated.get("text") or " ".join(units))
     approvals = Approvals(record, source, text)
     evidence, unsupported = Evidence([*source.texts(), *approvals.sentences]), []
+    matcher = FactMatcher(text)
+    facts = [] if generated.get("ground") == "text" else source.facts
+    omitted = [fact for fact in facts if not (approvals.tells(fact) or matcher.mentions(fact))]
+    # A clause that gives the opposite of a yes or a no.
+    reversals = [
+        clause for fact in omitted if fact.is_yes_or_no for clause in matcher.answers.given_to(fact.type).values()
+    ]
     doubted = set(entailer.unsupported(source, units) if entailer else [])
     # Foods are checked only in a record that lists its ingredients.
     foods = allowed_foods(source.texts()) if source.ingredients else None
@@ -41,11 +48,10 @@ def find_faults(record: Record, fields: Fields = DEFAULT_FIELDS, entailer: Entai
         found = [(claim.text, claim.kind) for claim in evidence.unsupported(closed)]
         found += [(figure, "number") for figure in figures if not any(figure in claim for claim, _ in found)]
         found += [(mention.text, "ingredient") for mention in foods_outside(foods, unit)] if foods is not None else []
+        found += [(clause, "claim") for clause in reversals if clause in unit]
         found += [(unit, "claim")] if index in doubted and not found else []
         unsupported += [{"unit": index, "text": text, "kind": kind} for text, kind in dict.fromkeys(found)]
-    matcher = FactMatcher(text)
-    facts = [] if generated.get("ground") == "text" else source.facts
-    return Faults(unsupported, [fact.index for fact in facts if not (approvals.tells(fact) or matcher.mentions(fact))])
+    return Faults(unsupported, [fact.index for fact in omitted])
 
 
 def check(record: Record, fields: Fields = DEFAULT_FIELDS, entailer: Entailer | None = None) -> Record:

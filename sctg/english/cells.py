@@ -1,6 +1,7 @@
 """What a short value means: yes, no, that there is none, or just itself. Its type decides, as "NO" may be Norway."""
 
 import re
+from functools import lru_cache
 
 from sctg.english.words import PREPOSITIONS, word_set, words_in
 
@@ -29,15 +30,16 @@ NO_THING = re.compile(
 )
 
 
-def _nouns(kind: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def _nouns(kind: str) -> tuple[str, ...]:
     """Without an aside, as in "height (cm)"."""
-    return words_in(kind.partition("(")[0] or kind)
+    return tuple(words_in(kind.partition("(")[0] or kind))
 
 
 def answer_in(value: str, kind: str, beside_yes: bool = False) -> bool | None:
     """Return the yes or no that the value is, if it is one. `beside_yes` says that the record also has a YES."""
     words = _nouns(kind)
-    if not words or (words[-1] in PREPOSITIONS and value.isupper()):
+    if not words or (words[-1] in PREPOSITIONS and value == "NO"):
         return None
     asks = kind.endswith("?") or words[0] in _ASKS
     if words[-1] in _NAMING and not asks:

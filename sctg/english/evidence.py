@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from sctg.core.text import one_line
 from sctg.english.dates import MONTHS, WEEKDAYS, Dated, Day, Timed, blank, find_dates, find_times
 from sctg.english.names import KnownNames, Name, find_names
 from sctg.english.numbers import VAGUE, Number, find_numbers
+from sctg.english.quantities import Quantities, Spans
 from sctg.english.words import FUNCTION_WORDS, words_in
 
 QUOTATION = re.compile(
@@ -60,8 +61,11 @@ def _frame(text: str, number: Number) -> tuple[str, str]:
 
 
 class Evidence:
-    def __init__(self, sources: Iterable[str] = ()) -> None:
-        self.names = KnownNames()
+    """Unless it is `exact`, a right conversion of a number is supported too, and so is a rounding that says so."""
+
+    def __init__(self, sources: Iterable[str] = (), exact: bool = False) -> None:
+        self.names, self._is_exact = KnownNames(), exact
+        self._numbers: list[tuple[Number, str]] = []
         self._wordings: list[str] = []
         # Each date also stands here with parts left out, so that "May 2021" is one look-up.
         self._days: set[Day] = set()
@@ -78,6 +82,14 @@ class Evidence:
     @cached_property
     def _wording(self) -> Concordance:
         return Concordance("\n".join(self._wordings))
+
+    @cached_property
+    def _quantities(self) -> Quantities:
+        return Quantities(number for number, _ in self._numbers)
+
+    @cached_property
+    def _spans(self) -> Spans:
+        return Spans(self._numbers)
 
     @cached_property
     def _decades(self) -> set[int]:
@@ -100,6 +112,7 @@ class Evidence:
                 self._measures[Fraction(text[start:end])].add("")
         self._times.update(time for timed in reading.times for time in timed.readings)
         for number in reading.numbers:
+            self._numbers.append((number, text))
             self._measures[number.value].add(number.measure)
             self._framed.add(frame := _frame(text, number))
             self._followers.add((number.value, frame[1]))
@@ -113,16 +126,18 @@ class Evidence:
     def unsupported(self, text: str) -> list[Claim]:
         """`text` is on one line."""
         reading = read(text)
-        return sorted([*self._figures(text, reading), *self._names(reading.rest), *self._quotations(text)])
+        figures = self._figures(text, reading, lambda number: self._quantities.account_for(number, text))
+        return sorted([*figures, *self._names(reading.rest), *self._quotations(text)])
 
     def has_figures(self, text: str) -> bool:
-        return not any(self._figures(text, read(text)))
+        """Whether the sources tell each figure of the text, if only converted or rounded."""
+        return not any(self._figures(text, read(text), lambda number: self._spans.hold(number)))
 
-    def _figures(self, text: str, reading: Reading) -> Iterator[Claim]:
+    def _figures(self, text: str, reading: Reading, is_derived: Callable[[Number], bool]) -> Iterator[Claim]:
         wrong = [(*one[:2], "date") for one in reading.dates if not any(map(self._has_day, one.readings))]
         wrong += [(*one[:2], "date") for one in reading.times if self._times.isdisjoint(one.readings)]
         numbers = (one for one in reading.numbers if not self._has_number(one) or self._displaces(text, one))
-        wrong += [(*one[:2], "number") for one in numbers]
+        wrong += [(*one[:2], "number") for one in numbers if self._is_exact or not is_derived(one)]
         for pattern, kind in ((VAGUE, "number"), (_RELATIVE_DAYS, "date")):
             wrong += [(*one.span(), kind) for one in pattern.finditer(text) if one[0].lower() not in self.names.words]
         return (Claim(start, text[start:end], kind) for start, end, kind in wrong)

@@ -6,16 +6,16 @@ from functools import cached_property
 
 from sctg.core.concordance import Concordance
 from sctg.core.sequences import grouped
+from sctg.english.answers import Answers, topic_of
 from sctg.english.dates import TIME_STAMP, WEEKDAYS
 from sctg.english.evidence import Evidence, read
 from sctg.english.names import Name, find_names, given_name
 from sctg.english.statements import Statement
-from sctg.english.words import FUNCTION_WORDS, fold, is_common, stem, stems_in, word_set, words_in
+from sctg.english.words import FUNCTION_WORDS, fold, is_common, stem, stems_in, words_in
 
 # A value of more words than this is a description, of which most words will do.
 _LONGEST_TERM = 3
 _MOST = 0.6
-_FLAG_WORDS = word_set("flag yn y n ok can incl inc avail available req reqd allowed")
 _ASIDE = re.compile(r"\([^()]*\)")
 _DAY_NAMES = "|".join(f"{day}|{day[:3]}" for day in WEEKDAYS)
 _AROUND_DATES = re.compile(rf"(?i)\b(?:between|until|till|through|{_DAY_NAMES})\b,?")
@@ -34,6 +34,10 @@ class FactMatcher:
         distinct = {name._replace(start=0, end=0) for name in find_names(self._text)}
         return grouped(((given_name(name), name.words[-1]), name) for name in distinct)
 
+    @cached_property
+    def answers(self) -> Answers:
+        return Answers(self._text)
+
     def _ends_of(self, value: str) -> Iterator[int]:
         """Where the value ends, each time that it stands as it is."""
         ends = (at + len(value) for at in self._wording.find(value) if _OPENS.match(self._text, at))
@@ -41,7 +45,7 @@ class FactMatcher:
 
     def mentions(self, fact: Statement) -> bool:
         if fact.is_yes_or_no:
-            return self._has_topic(fact.type)
+            return fact.answer in self.answers.given_to(fact.type)
         if not fact.value:
             return True
         if fold(fact.value) in FUNCTION_WORDS | {"no"}:
@@ -53,20 +57,18 @@ class FactMatcher:
         value = TIME_STAMP.sub("", _ASIDE.sub(" ", fact.value).strip() or fact.value)
         reading = read(value)
         if not self._evidence.has_figures(value) or not (reading.rest != value or words_in(value)):
-            return False
+            return self._has_count(fact)
         # "Wheeler, Texas" is told by "Wheeler", but every item of a list has to be.
         parts = (_AROUND_DATES.sub("", reading.rest) if reading.dates else reading.rest).split(", ")
         wanted = parts[:1] if len(parts) < 4 and all(part[:1].isupper() for part in parts) else parts
         kind = stems_in(fact.type)
         return all(self._has_part(part, kind) for part in wanted)
 
-    def _has_topic(self, kind: str) -> bool:
-        """Whether the text has half of the words of a type: "unfurnished" will do, or "required" for "req"."""
-        words = [word for word in words_in(kind) if word not in FUNCTION_WORDS]
-        wanted = [stem(word) for word in words if word not in _FLAG_WORDS] or list(map(stem, words))
-        stems = {*self._stems, *(re.sub("^(?:un|non)", "", one) for one in self._stems), *words_in(self._text)}
-        found = sum(word in stems or (len(word) > 2 and any(one.startswith(word) for one in stems)) for word in wanted)
-        return 2 * found >= len(wanted)
+    def _has_count(self, fact: Statement) -> bool:
+        """1 is also told by "one-bedroom" or "a bedroom", and 0 by "no bedrooms"."""
+        small = {"1": "one|an?|single", "0": "no|without"}.get(fact.value)
+        topics = "|".join(re.escape(word) for word in topic_of(fact.type) if len(word) > 2)
+        return bool(small and topics and re.search(rf"(?i)\b(?:{small})[ -](?:{topics})", self._text))
 
     def _has_part(self, part: str, kind: set[str]) -> bool:
         words = [word for word in words_in(part) if word not in FUNCTION_WORDS]

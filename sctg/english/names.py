@@ -163,12 +163,23 @@ class KnownNames:
             del words[0]
         words = [word for word in words if word not in _ADDRESSES]
         spells_out = len(words) > 2 and "".join(word[0] for word in words) in self._names_with
-        return spells_out or (all(map(self.has_word, words)) and not self._mixes(words))
+        return spells_out or (all(map(self.has_word, words)) and not self._mixes(words) and not self._alters(words))
 
     def _mistakes(self, words: list[str]) -> bool:
         """Whether the first word stands where the sources have a first name, as "Mark Okafor" does for Ada Okafor."""
         is_adverb = words[0].endswith(("ly", "ing", "ed")) or words[0] in _LEAD_INS
         return len(words) == 2 and not is_adverb and words[0] not in _OFFICES and words[1] in self._surnames
+
+    def _alters(self, words: list[str]) -> bool:
+        """Whether it is a known name with one word changed, as "Julian Roe" is Julia Roe's. An ending is no excuse."""
+        changed = [at for at, word in enumerate(words) if word not in self.words and len(word) > 1]
+        if len(words) < 2 or len(changed) != 1 or any(words[changed[0]] in same for same in _SAME):
+            return False
+        at, kept = changed[0], words[changed[0] - 1]
+        names = (name for name in self._names_with.get(kept, ()) if len(name) == len(words))
+        alike = (name for name in names if [*name[:at], *name[at + 1 :]] == words[:at] + words[at + 1 :])
+        # "South Korean" is a right form of South Korea.
+        return any(words[at] not in _derived(name[at]) or not (at and is_common(kept)) for name in alike)
 
     def _mixes(self, words: list[str]) -> bool:
         """Whether it is one person's first name with another's last."""

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
+from sctg.english.units import unit_at, unit_named
+
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
 seventeen eighteen nineteen""".split()
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
@@ -15,43 +17,6 @@ _VALUES = {word: value for value, word in enumerate(_SMALL)} | {word: 10 * ten f
 _VALUES |= {word: value for value, word in enumerate(ORDINALS, 1)}
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "tn": 10**12}
-# Each line is the spellings of one measure. The pound is money and weight alike, since the word cannot tell.
-_MEASURES = {
-    spelling.replace("_", " "): line.split()[0]
-    for line in """pound £ gbp pounds lb lbs
-        dollar $ usd dollars
-        euro € eur euros
-        yen ¥ jpy
-        rupee ₹ inr rupees
-        percent % per_cent
-        mm millimetre millimetres millimeter millimeters
-        cm centimetre centimetres centimeter centimeters
-        m metre metres meter meters
-        km kilometre kilometres kilometer kilometers
-        inch inches
-        ft foot feet
-        mile miles
-        mg milligram milligrams
-        g gram grams
-        kg kilo kilos kilogram kilograms
-        tonne tonnes ton tons
-        oz ounce ounces
-        ml millilitre millilitres milliliter milliliters
-        l litre litres liter liters
-        cup cups
-        tsp teaspoon teaspoons
-        tbsp tablespoon tablespoons
-        °c °_c celsius degrees_c degrees_celsius
-        °f °_f fahrenheit degrees_f degrees_fahrenheit
-        seconds secs
-        min mins minute minutes
-        hr hrs hour hours
-        day days
-        week weeks
-        month months
-        year years""".splitlines()
-    for spelling in line.split()
-}
 
 _SCALE = "|".join(_SCALES)
 _UNDER_100 = rf"(?:(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_SMALL[1:10] + ORDINALS[:9])})\b)?|{'|'.join(_SMALL)})\b"
@@ -62,22 +27,18 @@ _IN_WORDS = (
 _IN_FIGURES = (
     r"(?:(?P<currency>[£$€¥₹]|\b(?:gbp|usd|eur|jpy|inr)) ?(?P<owed>[-−])?)?(?:"
     r"(?:(?P<whole>\d{1,9}) ?)??(?P<fraction>[¼-¾⅐-⅞]|(?<![\d/])[1-7][/⁄][2-8](?![\d/]))"
+    r"|(?<![\d,.])(?P<continental>(?:\d{1,3}(?:\.\d{3}){1,12}|\d{1,60}),\d{1,2})(?![\d]|[,.]\d)"
     r"|(?P<figures>\d{1,3}(?:[,\u202f]\d{3}){1,12}(?!\d)(?:\.\d{1,60})?|\d{1,60}(?:\.\d{1,60})?|(?<![\w.])\.\d{1,60}))"
     rf"(?:[ -](?P<scale>{_SCALE})\b|(?P<short>{'|'.join(_SHORT_SCALES)})\b"
     r"|(?P<ordinal>st|nd|rd|th)\b|(?P<decade>['’]?s)\b)?"
 )
-_SPELLINGS = "|".join(map(re.escape, sorted(_MEASURES, key=len, reverse=True)))
 # Between two numbers a dash makes a range, and "minus" a sum.
 _SIGN = (
     r"(?<![\w).%°])(?<!\d )[-–－](?=[\d.£$€¥₹¼-¾])|(?<!\d)− ?"
     r"|(?<!\d )(?<!plus or )(?<!plus.)(?<!tested )\b(?:minus|negative)[ -]"
 )
-_NUMBER = re.compile(
-    rf"(?P<sign>{_SIGN})?"
-    rf"(?:(?P<words>{_IN_WORDS})|{_IN_FIGURES})(?:[ -]?(?P<measure>{_SPELLINGS})(?![\w$£€]))?"
-    r"(?P<below>(?: ?°| degrees?)? below (?:zero|freezing)\b)?",
-    re.IGNORECASE | re.ASCII,
-)
+_NUMBER = re.compile(rf"(?P<sign>{_SIGN})?(?:(?P<words>{_IN_WORDS})|{_IN_FIGURES})", re.IGNORECASE | re.ASCII)
+_BELOW_ZERO = re.compile(r"(?: ?°| degrees?)? below (?:zero|freezing)\b", re.IGNORECASE)
 _NO_COUNT_BEFORE = re.compile(r"\b(?:no|the|this|that|which|each|any|every|only|another|little|loved)[ -]$", re.I)
 _NO_COUNT_AFTER = re.compile(r" (?:of|another|can|could|would|might|who|that|is|was|day)\b|[-'’]")
 VAGUE = re.compile(r"\b(?:dozens|hundreds|thousands|millions|billions|trillions)\b", re.IGNORECASE)
@@ -93,40 +54,44 @@ class Number(NamedTuple):
     form: str
 
 
-def measures_in(text: str) -> set[str]:
-    return {_MEASURES[word] for word in re.findall(r"°[cf]\b|[^\W\d_]+|[£$€¥₹%]", text.lower()) if word in _MEASURES}
-
-
 def find_numbers(text: str) -> Iterator[Number]:
-    for found in _NUMBER.finditer(text):
-        measure = _MEASURES.get((found["currency"] or found["measure"] or "").lower(), "")
-        sign = -1 if found["sign"] or found["owed"] or found["below"] else 1
+    end = 0
+    for found in (found for found in _NUMBER.finditer(text) if found.start() >= end):
+        measure, end = ("", found.end()) if found["ordinal"] or found["decade"] else unit_at(text, found.end())
+        if found["currency"] and measure != (currency := unit_named(found["currency"])):
+            measure, end = currency, found.end()
+        below = _BELOW_ZERO.match(text, end)
+        span = found.start(), (end := below.end() if below else end)
+        sign = -1 if found["sign"] or found["owed"] or below else 1
         if found["words"]:
-            if _counts(found, text):
+            if _counts(text, *span):
                 form = "ordinal" if re.split("[- ]", found["words"].lower())[-1] in ORDINALS else ""
-                yield Number(*found.span(), sign * _from_words(found["words"].lower()), measure, form)
+                yield Number(*span, sign * _from_words(found["words"].lower()), measure, form)
             continue
         value, short = sign * _from_figures(found), (found["short"] or "").lower()
         counts_millions = found["currency"] or text.startswith((" people", " pounds", " dollars"), found.end())
         if short == "m" and not counts_millions:
-            measure = "m"
+            measure, end = unit_at(text, found.start("short")) if found["short"] == "m" else ("meter", found.end())
+            span = found.start(), max(end, found.end())
         elif short and (short != "b" or found["currency"]):
             value *= _SHORT_SCALES[short]
         form = "ordinal" if found["ordinal"] else "decade" if found["decade"] else ""
-        yield Number(*found.span(), value * _SCALES.get((found["scale"] or "").lower(), 1), measure, form)
+        yield Number(*span, value * _SCALES.get((found["scale"] or "").lower(), 1), measure, form)
 
 
-def _counts(found: re.Match[str], text: str) -> bool:
+def _counts(text: str, start: int, end: int) -> bool:
     """Whether the word is used as a number, which it is not in "one of them" or "per second"."""
-    word, before = found[0].lower(), text[max(0, found.start() - 12) : found.start()]
+    word, before = text[start:end].lower(), text[max(0, start - 12) : start]
     if word in ("one", "one day"):
-        return not (_NO_COUNT_BEFORE.search(before) or _NO_COUNT_AFTER.match(text, found.start() + 3))
+        return not (_NO_COUNT_BEFORE.search(before) or _NO_COUNT_AFTER.match(text, start + 3))
     return word != "second" or not before.endswith(("per ", "split "))
 
 
 def _from_figures(found: re.Match[str]) -> Fraction:
     if found["fraction"]:
         return int(found["whole"] or 0) + Fraction(unicodedata.normalize("NFKC", found["fraction"]).replace("⁄", "/"))
+    if found["continental"]:
+        return Fraction(found["continental"].replace(".", "").replace(",", "."))
     return Fraction(re.sub("[,\u202f]", "", found["figures"]))
 
 

@@ -59,7 +59,7 @@ class Draft:
 
     def __post_init__(self) -> None:
         self.units: list[Unit] = []
-        self._evidence, self._discourse = Evidence(self.source.texts()), Discourse(self.source.title)
+        self._evidence, self._discourse = Evidence(self.source.texts(), exact=True), Discourse(self.source.title)
         # A value such as "Acme Co. Ltd" may look like the end of a sentence, so the whole line is taken.
         self._extractor = Extractor(self.settings.schema, "paragraph", first_line_only=self.settings.layout != "paper")
 
@@ -136,7 +136,7 @@ class Draft:
         return not self._evidence.unsupported(text)
 
     def _fall_back(self, fact: Statement) -> Sentence:
-        own = Evidence([self._discourse.title, *fact.sources()])
+        own = Evidence([self._discourse.title, *fact.sources()], exact=True)
         for text in self._fallbacks(fact):
             if not fact.value or (is_told(text, fact) and self._is_supported(text) and not own.unsupported(text)):
                 return Sentence(text, [fact])

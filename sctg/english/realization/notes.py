@@ -32,4 +32,4 @@ def keeps_note(text: str, note: str) -> bool:
     stems = stems_in(note)
     is_quoted_alike = len(QUOTATION.findall(text)) == len(QUOTATION.findall(note))
     has_words = len(stems & stems_in(text)) >= _KEPT_SHARE * len(stems)
-    return is_quoted_alike and has_words and not Evidence([text]).unsupported(note)
+    return is_quoted_alike and has_words and not Evidence([text], exact=True).unsupported(note)

@@ -2,7 +2,7 @@
 
 import re
 
-from sctg.english.matching import FactMatcher
+from sctg.english.answers import Answers
 from sctg.english.sentences import CLOSERS
 from sctg.english.statements import Statement
 from sctg.english.words import word_set, words_in
@@ -40,6 +40,7 @@ def has_name(text: str, name: str, kind: str = "") -> bool:
 
 
 def tells(text: str, fact: Statement) -> bool:
+    """For a yes or no, either answer will do here."""
     if fact.is_yes_or_no:
-        return FactMatcher(text).mentions(fact)
+        return bool(Answers(text).given_to(fact.type))
     return all(has_name(text, value, fact.type) for value in values_of(fact))

@@ -7,23 +7,22 @@ from sctg.core.repetition import stutters
 from sctg.english.cells import NO_THING
 from sctg.english.evidence import Evidence
 from sctg.english.matching import FactMatcher
-from sctg.english.numbers import measures_in
+from sctg.english.numbers import find_numbers
 from sctg.english.realization.notes import keeps_note
 from sctg.english.realization.subjects import Discourse
 from sctg.english.realization.values import has_name, is_sentence, tells, values_of
 from sctg.english.splitting import split_sentences
 from sctg.english.statements import Statement
+from sctg.english.units import leading_unit, units_in
 from sctg.english.words import FUNCTION_WORDS, is_content_word, is_negated, stem, stems_in, word_set, words_in
 
 _PERSONAL = word_set("he she his her him hers i we you our my your")
-_DENIES = re.compile(r"(?i)\b(?:(?:un|non|in[a-z]+ble|dis|exclu)[\w-]*|\w+(?:less|-free)|lacks?|out of|yet to|free)\b")
 _MARKS = re.compile(r"[|=\[\]{}<>#*]")
-_TIME_SPANS = word_set("year month week day hr min seconds")
+_TIME_SPANS = word_set("year month week day hour minute second")
 _SPARE_WORDS = 2
 _SHORT_VALUE = 3  # Which may stand inside other words.
-_RUN_TOGETHER = re.compile(r"(?i)(?<=sq)(?=ft|m|km)|(?<=\bk)(?=ft)")
-_MEASURES_OF_TYPES = {"pct": "%", "pc": "%", "percentage": "%", "abv": "%", "mph": "mile", "mi": "mile", "in": "inch"}
-_MEASURES_OF_TYPES |= {"mileage": "mile", "t": "ton", "c": "°c", "f": "°f", "kph": "km", "kmh": "km", "mpg": "mile"}
+_MEASURES_OF_TYPES = {"pct": "%", "pc": "%", "percentage": "%", "abv": "%", "in": "inch", "c": "°C", "f": "°F"}
+_MEASURES_OF_TYPES |= {"mileage": "mile", "mpg": "mile", "sf": "ft", "psf": "ft", "ms": "m", "qt": "quart"}
 
 
 def faults_in(text: str, facts: Sequence[Statement], discourse: Discourse) -> Iterator[str]:
@@ -34,7 +33,7 @@ def faults_in(text: str, facts: Sequence[Statement], discourse: Discourse) -> It
         yield "omission"
     if not all(_is_identified(text, fact.subject, discourse) for fact in facts if fact.subject and not fact.text):
         yield "subject"
-    if Evidence([discourse.title, *discourse.named, *sources]).unsupported(text):
+    if Evidence([discourse.title, *discourse.named, *sources], exact=True).unsupported(text):
         yield "invention"
     if not _agrees_in_polarity(text, facts):
         yield "negation"
@@ -65,14 +64,15 @@ def new_words(text: str, facts: Sequence[Statement], discourse: Discourse) -> se
 
 def unfounded_words(text: str, facts: Sequence[Statement], discourse: Discourse) -> set[str]:
     """Return the words that give a gender or a measure which the facts do not."""
-    words = set(re.findall(r"°[cf]\b|[^\W\d_]+|[£$€¥₹%]", text.lower()))
-    suspects = {word for word in words if word in _PERSONAL or measures_in(word) - _TIME_SPANS}
-    if not suspects:
-        return suspects
+    personal = _PERSONAL.intersection(words_in(text))
+    measured = [number for number in find_numbers(text) if leading_unit(number.measure) not in _TIME_SPANS]
+    if not (personal or any(number.measure for number in measured)):
+        return set()
     names = [discourse.title, *(name for name in discourse.named if name in text)]
     said = " ".join([*names, *(part for fact in facts for part in fact.sources())])
-    measures, own = _measures_given(facts, said), set(re.findall(r"[^\W\d_]+", said.lower()))
-    return {word for word in suspects - own if word in _PERSONAL or measures_in(word) - measures}
+    given = {"", *_measures_given(facts, said)}
+    invented = (text[one.start : one.end] for one in measured if leading_unit(one.measure) not in given)
+    return {*personal.difference(words_in(said)), *(re.sub(r"[\d.,]+[ -]?", "", one).lower() for one in invented)}
 
 
 def _is_identified(text: str, subject: str, discourse: Discourse) -> bool:
@@ -85,7 +85,7 @@ def _is_identified(text: str, subject: str, discourse: Discourse) -> bool:
 def _agrees_in_polarity(text: str, facts: Sequence[Statement]) -> bool:
     told = " ".join(fact.text or f"{fact.subject} {fact.type} {'' if fact.answer else fact.value}" for fact in facts)
     if any(fact.answer is False for fact in facts):
-        return is_negated(text) or bool(_DENIES.search(text))
+        return True  # Each answer is checked in its own clause.
     if any(fact.text for fact in facts):
         return is_negated(text) == is_negated(told)
     return not is_negated(text) or is_negated(told) or any(NO_THING.fullmatch(fact.value) for fact in facts)
@@ -93,8 +93,14 @@ def _agrees_in_polarity(text: str, facts: Sequence[Statement]) -> bool:
 
 def _measures_given(facts: Sequence[Statement], said: str) -> set[str]:
     """A column's name may hold its measure in short, as "sqft" and "YoY pct" do."""
-    words = (word for fact in facts for word in words_in(_RUN_TOGETHER.sub(" ", fact.type)))
-    return measures_in(" ".join([said, *(_MEASURES_OF_TYPES.get(word, word) for word in words)]))
+    words = [word for fact in facts for word in words_in(fact.type)]
+    # Its letters have lost their case, on which "kW" and "MB" depend.
+    cased = (
+        form
+        for word in words
+        for form in (word.upper(), word.capitalize(), word[:1] + word[1:].capitalize(), word[:2].upper() + word[2:])
+    )
+    return units_in(" ".join([said, *cased, *(_MEASURES_OF_TYPES.get(word, word) for word in words)]))
 
 
 def _repeats(text: str, facts: Sequence[Statement], said: str) -> bool:

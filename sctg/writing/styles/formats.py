@@ -28,6 +28,8 @@ def number_in(text: str, is_number: bool, locale: Locale) -> Decimal | None:
     """A number that is given as text may be in the locale's form, or in the English one."""
     if not _FIGURES.fullmatch(text):
         return None
+    if text.isdigit():
+        return Decimal(text)
     readings = set()
     for reader in [_MACHINE] if is_number else {_MACHINE, locale}:
         with suppress(NumberFormatError):

@@ -54,36 +54,25 @@ class StyleWriter:
         return draft
 
     def _tell(self, values: Mapping[str, Value], title: str, draft: StyledDraft) -> None:
+        """Add the sentences about one subject, from a new paragraph on."""
         # Ids may be the numbers of rows, which change when another row is added.
         seed = self._seed, sorted((kind, value.items) for kind, value in values.items())
-        first, last = (draft.units[-1]["paragraph"] if draft.units else -1), None
-        for choice in self._cover(situation_of(values, self._style)):
-            count = len(choice.variants)
-            parts = choice.variants[derive_seed(seed, sorted(choice.types)) % count if count > 1 else 0]
+        paragraph, section = (draft.units[-1]["paragraph"] if draft.units else -1), None
+        is_named = False
+        for at, types, variants in self._cover(situation_of(values, self._style)):
+            parts = variants[derive_seed(seed, sorted(types)) % len(variants) if variants[1:] else 0]
             text, wordings = self._sentence(parts, values)
-            told = [
-                (fact, wordings.get(kind, ""))
-                for kind in choice.types | wordings.keys() & {TITLE}
-                for fact in values[kind].facts
-            ]
-            told = [
-                (fact, wording)
-                for fact, wording in told
-                if not any(fact.index in unit["facts"] for unit in draft.units)
-            ]
-            first, last = first + (last != self._paragraphs[choice.sentence]), self._paragraphs[choice.sentence]
-            indexes = sorted(fact.index for fact, _ in told)
-            if text:
-                draft.units.append(
-                    {"text": text, "planned": None, "facts": indexes, "fallback": False, "paragraph": first}
-                )
-                draft.approved.append(
-                    approve(
-                        title,
-                        one_line(text),
-                        {fact.key: one_line(wording) for fact, wording in sorted(told, key=lambda pair: pair[0].index)},
-                    )
-                )
+            if not text:
+                continue
+            # A fact of the type "title" is told by the first sentence that has the title.
+            if TITLE in wordings and not is_named:
+                types, is_named = types | {TITLE}, True
+            told = sorted((fact for kind in types for fact in values[kind].facts), key=lambda fact: fact.index)
+            paragraph, section = paragraph + (section != self._paragraphs[at]), self._paragraphs[at]
+            unit: Unit = {"text": text, "planned": None, "facts": [fact.index for fact in told], "fallback": False}
+            draft.units.append(unit | {"paragraph": paragraph})
+            by_key = {fact.key: one_line(wordings.get(type_key(fact.type), "")) for fact in told}
+            draft.approved.append(approve(title, one_line(text), by_key))
 
     def _sentence(self, parts: Sequence[Part], values: Mapping[str, Value]) -> tuple[str, dict[str, str]]:
         """Return the text, and how it words each type. A value is never read as a pattern."""
@@ -96,7 +85,7 @@ class StyleWriter:
                 text += plural_form(values[piece.type], piece.forms, style.locale)
             else:
                 wording = wordings[piece.type] = self._wording(piece, values[piece.type])
-                if style.is_english and (found := _ARTICLE.search(text)):
+                if style.is_english and text.endswith(("a ", "an ", "A ", "An ")) and (found := _ARTICLE.search(text)):
                     text = f"{text[: found.start() + 1]}{article_for(wording)[1:]} "
                 text = text + wording if wording else text.rstrip()
             ends_in_value = not isinstance(piece, str)
