@@ -15,9 +15,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from sctg.api.defaults import ENTAILMENT_MODEL
-from sctg.checking.check import Entailer, find_faults
-from sctg.checking.entailment import EntailmentModel
+from sctg.checking.check import find_faults
+from sctg.checking.entailment import DEFAULT_CHECKER, Entailer, EntailmentModel
 from sctg.core.records import Record
 from sctg.english.realization.plain import describe
 from sctg.english.sources import source_of
@@ -63,7 +62,7 @@ def main(data: Path) -> None:
             faults = [fault for text in record["true"] for fault in planted(text, whole, strangers, chance)]
             for (kind, _), found in zip(faults, flagged(record, [text for _, text in faults]), strict=True):
                 results[corpus, kind].append(found)
-    entailer = EntailmentModel(ENTAILMENT_MODEL, describe)
+    entailer = EntailmentModel(DEFAULT_CHECKER, describe)
     for record in reworded:
         results["reworded", "negated or swapped"] += flagged(record, record["false"])
         results["reworded, --entail", "true"] += flagged(record, record["true"], entailer)

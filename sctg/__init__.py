@@ -15,6 +15,7 @@ from sctg.api.render import render
 from sctg.api.score import score
 from sctg.api.segment import segment
 from sctg.api.split import split
+from sctg.api.train_checker import train_checker
 from sctg.api.train_generator import train_generator
 from sctg.api.train_labeler import train_labeler
 from sctg.api.train_orderer import train_orderer
@@ -29,7 +30,7 @@ from sctg.core.version import __version__
 __all__ = [
     "Fact", "Generated", "Record", "RecordError", "SctgError", "Unit", "UsageError", "__version__", "check", "clean",
     "generate", "import_", "label", "make_instructions", "models", "order_facts", "plan", "read", "render", "score",
-    "segment", "split", "train_generator", "train_labeler", "train_orderer", "train_planner",
+    "segment", "split", "train_checker", "train_generator", "train_labeler", "train_orderer", "train_planner",
     "train_style", "train_verifier", "train_writer", "write",
 ]
 # fmt: on

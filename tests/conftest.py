@@ -121,3 +121,14 @@ def tiny(tmp_path_factory):
         return str(root / name)
 
     return build
+
+
+@pytest.fixture(scope="session")
+def tiny_nli(tiny, tmp_path_factory):
+    """Return the folder of an entailment model that has learned nothing, and so gives each class a third."""
+    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+    folder, labels = tmp_path_factory.mktemp("nli"), dict(enumerate(("contradiction", "entailment", "neutral")))
+    AutoModelForSequenceClassification.from_pretrained(tiny("bert"), id2label=labels).save_pretrained(folder)
+    AutoTokenizer.from_pretrained(tiny("bert")).save_pretrained(folder)
+    return folder

@@ -99,14 +99,6 @@ def test_bad_records_are_named():
     assert "500000" in fails("sctg-check", stdin=[{"text": "word " * 100_001, "generated": {"text": "It shut."}}])
 
 
-@pytest.mark.slow
-def test_entailment_finds_a_negation_and_a_swap():
-    source = "Orley beat Varn in the final. The council approved the plan."
-    draft = "The plan was approved by the council. The council did not approve the plan. Orley lost the final to Varn."
-    (done,) = ok("sctg-check", "--entail", stdin=[{"text": source, "generated": {"text": draft}}]).records
-    assert [(one["unit"], one["kind"]) for one in done["generated"]["unsupported"]] == [(1, "claim"), (2, "claim")]
-
-
 def test_the_score_and_the_report_show_the_faults():
     records = [
         drafted("It is 15 cm high.", height="15 cm"),

@@ -12,7 +12,7 @@ def example_of(command):
 # The example of sctg itself is the whole pipeline, which the test of the wheel runs.
 EXAMPLES = {example_of(command): "-".join(path) for path, command in all_commands() if len(path) > 1}
 NEED_MODELS = ("sctg-label", "sctg-generate", "sctg-train", "sctg-train-labeler", "sctg-train-generator")
-NEED_MODELS += ("sctg-train-writer", "sctg-train-verifier")
+NEED_MODELS += ("sctg-train-writer", "sctg-train-verifier", "sctg-train-checker")
 
 
 @pytest.mark.parametrize(

@@ -4,14 +4,10 @@ import unicodedata
 from types import SimpleNamespace
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from mock_server import MockServer, reply
 
 import sctg
-from sctg.checking.entailment import PremiseIndex
 from sctg.english.ingredients import unused
-from sctg.english.words import stems_in
 from sctg.runtime.tokens import Codec
 
 
@@ -73,21 +69,6 @@ def test_the_records_before_a_refusal_are_kept(label_on_a_server):
     assert next(labelled)["id"] == 0
     with pytest.raises(sctg.RecordError, match=r"id 1.*refused: Not this"):
         next(labelled)
-
-
-SENTENCES = st.lists(st.sampled_from("the mill kiln pier ferry shut opened 1841 7".split()), max_size=6).map(" ".join)
-
-
-@settings(derandomize=True, deadline=None)
-@given(st.lists(SENTENCES, min_size=1, max_size=12), SENTENCES)
-def test_the_index_picks_the_premises_that_a_full_scan_would(sentences, unit):
-    terms, wanted, chosen = [stems_in(one, numbers=True) for one in sentences], stems_in(unit, numbers=True), []
-    for _ in range(3):
-        best = max(range(len(terms)), key=lambda index: len(terms[index] & wanted))
-        if not chosen or terms[best] & wanted:
-            chosen.append(best)
-            wanted -= terms[best]
-    assert PremiseIndex(sentences).premise(unit) == " ".join(sentences[index] for index in sorted(chosen))
 
 
 @pytest.mark.parametrize(

@@ -92,15 +92,8 @@ def test_a_tiny_writer_learns_its_text_and_keeps_the_guarantee_on_others(tiny, t
     assert "writes only from facts" in fails("sctg-generate", "--model", tmp_path / "writer", stdin=[{"title": "A"}])
 
 
-def test_a_tiny_verifier_trains_and_vets(tiny, tmp_path, server):
-    import transformers
-
-    labels = {"id2label": dict(enumerate(("contradiction", "entailment", "neutral")))}
-    transformers.AutoModelForSequenceClassification.from_pretrained(tiny("bert"), **labels).save_pretrained(
-        tmp_path / "nli"
-    )
-    transformers.AutoTokenizer.from_pretrained(tiny("bert")).save_pretrained(tmp_path / "nli")
-    options = {"base": tmp_path / "nli", "steps": 2, "validation": [RECORD]}
+def test_a_tiny_verifier_trains_and_vets(tiny_nli, tmp_path, server):
+    options = {"base": tiny_nli, "steps": 2, "validation": [RECORD]}
     *_, report = sctg.train_verifier([RECORD], output=tmp_path / "verifier", **options)
     assert {"validation_right_passed", "validation_wrong_refused"} <= report.keys()
     assert json.loads((tmp_path / "verifier" / "sctg.json").read_text())["kind"] == "verifier"

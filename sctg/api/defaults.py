@@ -15,7 +15,6 @@ from sctg.runtime.folder import ModelFolder
 FACT_WRITER = "fact-writer"
 # Hub models that are used as they are, where no shipped one suits.
 ZERO_SHOT_WRITER = "HuggingFaceTB/SmolLM2-360M-Instruct"
-ENTAILMENT_MODEL = "cross-encoder/nli-deberta-v3-small"
 
 
 def default_ranker(schema: Schema) -> ModelFolder | None:

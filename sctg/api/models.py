@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sctg.api.arguments import FilePath, listed, public, refuse
-from sctg.api.defaults import ENTAILMENT_MODEL, ZERO_SHOT_WRITER
+from sctg.api.defaults import ZERO_SHOT_WRITER
 from sctg.api.job import Job
 from sctg.core.records import JsonObject
 from sctg.labeling.loading import ZERO_SHOT_LABELER
@@ -12,7 +12,7 @@ from sctg.runtime.folder import ModelFolder
 
 def _describe(folder: ModelFolder) -> JsonObject:
     schema = folder.own_schema
-    is_named = folder.name in (f"{schema.name if schema else 'fact'}-{job}" for job in (folder.kind, "ranker"))
+    is_named = not schema or folder.name in (f"{schema.name}-{job}" for job in (folder.kind, "ranker"))
     return {
         "name": folder.name,
         "kind": folder.kind,
@@ -27,11 +27,13 @@ def _download(folders: Sequence[ModelFolder]) -> None:
     """Loading fetches the files that are needed and no others, and shows that they work."""
     from sctg.runtime.networks import load_classifier, load_network
 
-    bases = {folder.base: folder.kind != "labeler" for folder in folders if folder.base and folder.kind != "verifier"}
+    classifiers = [folder for folder in folders if folder.kind in ("verifier", "checker")]
+    bases = {folder.base: folder.kind != "labeler" for folder in folders if folder.base and folder not in classifiers}
     bases |= dict.fromkeys((ZERO_SHOT_WRITER, ZERO_SHOT_LABELER), True)
     for base, writes_text in bases.items():
         load_network(base, writes_text)
-    load_classifier(ENTAILMENT_MODEL)
+    for folder in classifiers:
+        load_classifier(folder)
 
 
 @public()

@@ -2,13 +2,13 @@ from functools import partial
 from typing import Any, Literal
 
 from sctg.api.arguments import FilePath, Positive, Records, pick, public
-from sctg.api.defaults import ENTAILMENT_MODEL
 from sctg.api.job import InputOptions
 from sctg.api.training import NetworkOptions, TrainingJob
 from sctg.core.errors import TrainingError
 from sctg.core.records import JsonObject
 from sctg.runtime.training_config import Tuning
 from sctg.writing.alignment import Aligned, read_aligned
+from sctg.writing.corruption import right_and_wrong
 
 WRITER_RATES = {"lora": 6e-4, "full": 3e-5}
 VERIFIER_RATES = {"lora": 6e-4, "full": 3e-5}
@@ -48,7 +48,7 @@ def train_verifier(
     *,
     output: FilePath,
     validation: FilePath | Records | None = None,
-    base: FilePath = ENTAILMENT_MODEL,
+    base: FilePath = "cross-encoder/nli-deberta-v3-small",
     tune: Literal["lora", "full"] = "lora",
     epochs: Positive = 1,
     batch_size: Positive = 32,
@@ -61,12 +61,13 @@ def train_verifier(
         job.check_network(base, options.device)
         texts, held_out = _aligned_texts(job)
 
-        from sctg.writing import verifier_training
+        from sctg.runtime.entailment_training import train_entailment
 
         tuning = Tuning(tune, options.lora_rank, options.lora_layers or 0)
         schedule = options.schedule_for(VERIFIER_RATES[tune], epochs, batch_size)
         running = options.device, job.report, options.precision
-        verifier_training.train_verifier(texts, held_out, workspace, str(base), tuning, schedule, *running)
+        pairs = right_and_wrong(texts, options.seed), right_and_wrong(held_out, 0)
+        train_entailment("verifier", *pairs, workspace, str(base), tuning, schedule, *running)
     return job.reports
 
 

@@ -1,28 +1,22 @@
 """Find what a draft says that its record does not, and the facts that it leaves out."""
 
 from collections.abc import Sequence
-from typing import Protocol
 
+from sctg.checking.entailment import Entailer, Verdict
 from sctg.checking.styled import Approvals
 from sctg.core.errors import Held
 from sctg.core.faults import Faults
-from sctg.core.records import DEFAULT_FIELDS, Fields, Record
+from sctg.core.records import DEFAULT_FIELDS, Fields, JsonObject, Record
 from sctg.core.resuming import without
+from sctg.core.sequences import grouped
 from sctg.core.text import one_line
 from sctg.english.evidence import Evidence
 from sctg.english.ingredients import allowed_foods, foods_outside
 from sctg.english.matching import FactMatcher
 from sctg.english.quotes import with_whole_quotations
-from sctg.english.sources import Source, draft_units, source_of
+from sctg.english.sources import draft_units, source_of
 
 _FAULTS_NAMED = 3
-
-
-class Entailer(Protocol):
-    name: str
-
-    def unsupported(self, source: Source, units: Sequence[str]) -> list[int]:
-        """Return the index of each unit that does not follow from the source."""
 
 
 def find_faults(record: Record, fields: Fields = DEFAULT_FIELDS, entailer: Entailer | None = None) -> Faults:
@@ -38,20 +32,32 @@ def find_faults(record: Record, fields: Fields = DEFAULT_FIELDS, entailer: Entai
     reversals = [
         clause for fact in omitted if fact.is_yes_or_no for clause in matcher.answers.given_to(fact.type).values()
     ]
-    doubted = set(entailer.unsupported(source, units) if entailer else [])
+    unapproved = ["" if approvals.covers(unit) else unit for unit in units]
+    verdicts = grouped((one.unit, one) for one in (entailer.verdicts(source, unapproved) if entailer else ()))
     # Foods are checked only in a record that lists its ingredients.
     foods = allowed_foods(source.texts()) if source.ingredients else None
     for index, (unit, closed) in enumerate(zip(units, with_whole_quotations(units), strict=True)):
-        if approvals.covers(unit):
+        if not unapproved[index]:
             continue
         figures = approvals.changed_figures(unit)
         found = [(claim.text, claim.kind) for claim in evidence.unsupported(closed)]
         found += [(figure, "number") for figure in figures if not any(figure in claim for claim, _ in found)]
         found += [(mention.text, "ingredient") for mention in foods_outside(foods, unit)] if foods is not None else []
         found += [(clause, "claim") for clause in reversals if clause in unit]
-        found += [(unit, "claim")] if index in doubted and not found else []
-        unsupported += [{"unit": index, "text": text, "kind": kind} for text, kind in dict.fromkeys(found)]
+        entries = [{"unit": index, "text": text, "kind": kind} for text, kind in dict.fromkeys(found)]
+        unsupported += _with_verdicts(entries, verdicts[index], entailer) if entailer else entries
     return Faults(unsupported, [fact.index for fact in omitted])
+
+
+def _with_verdicts(entries: Sequence[JsonObject], verdicts: Sequence[Verdict], entailer: Entailer) -> list[JsonObject]:
+    """Give each of a unit's faults the verdict on its sentence, and add the doubted sentences that have no fault."""
+    judged = [(one, next((own for own in verdicts if one["text"] in own.sentence), verdicts[0])) for one in entries]
+    doubted = [verdict for verdict in verdicts if entailer.flags(verdict) and all(verdict != own for _, own in judged)]
+    judged += [({"unit": verdict.unit, "text": verdict.sentence, "kind": "claim"}, verdict) for verdict in doubted]
+    return [
+        entry | {"confidence": round(doubt, 3), "evidence": [{**one.place, "text": one.text} for one in evidence]}
+        for entry, (_, _, doubt, evidence) in judged
+    ]
 
 
 def check(record: Record, fields: Fields = DEFAULT_FIELDS, entailer: Entailer | None = None) -> Record:

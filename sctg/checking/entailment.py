@@ -1,59 +1,91 @@
-"""Whether a unit follows from its source, for what matching cannot see: a negation, or two values swapped."""
+"""Whether a sentence follows from its source, for what matching cannot see: a swap, a negation or an addition."""
 
-from collections.abc import Callable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from sctg.core.sequences import grouped
-from sctg.core.text import one_line
+from sctg.checking.retrieval import PREMISE_WORDS, Describe, Passage, SourceIndex, passages_in
+from sctg.core.errors import RecordError
+from sctg.core.streams import raise_errors
+from sctg.english.language import parse_yes_or_no
 from sctg.english.sources import Source
-from sctg.english.splitting import split_sentences
-from sctg.english.words import stems_in
+from sctg.instructions.questions import support_prompt
+from sctg.runtime.asking import Ask
 from sctg.runtime.batch_limit import BatchLimit
-from sctg.runtime.entailment import load_entailment
+from sctg.runtime.catalog import find_folder
 
-_PREMISES = 3
-_CONTRADICTED = 0.5
-
-
-class PremiseIndex:
-    """An inverted index over the source's sentences."""
-
-    def __init__(self, sentences: Sequence[str]) -> None:
-        self._sentences, self._terms = sentences, [stems_in(sentence, numbers=True) for sentence in sentences]
-        self._postings = grouped((term, index) for index, terms in enumerate(self._terms) for term in terms)
-
-    def premise(self, unit: str) -> str:
-        """Join a few sentences, each of which has a term of the unit that the earlier ones lack."""
-        wanted, chosen = stems_in(unit, numbers=True) & self._postings.keys(), list[int]()
-        while wanted and len(chosen) < _PREMISES:
-            chosen.append(self._best(wanted))
-            wanted -= self._terms[chosen[-1]]
-        return " ".join(self._sentences[index] for index in sorted(chosen) or [0])
-
-    def _best(self, wanted: set[str]) -> int:
-        """Return the first of the sentences that have the most terms. Those with a rare term are tried first."""
-        best = (0, 0)
-        for tried, term in enumerate(sorted(wanted, key=lambda term: len(self._postings[term]))):
-            for index in self._postings[term]:
-                if (len(wanted) - tried, -index) <= best:  # Any sentence not yet seen lacks the terms already tried.
-                    break
-                best = max(best, (len(self._terms[index] & wanted), -index))
-        return -best[1]
+DEFAULT_CHECKER = "claim-checker"
+DEFAULT_THRESHOLD = 0.5
+_SERVER_PREMISE_WORDS = 1200
 
 
-class EntailmentModel:
-    """`describe` gives a record's facts as sentences."""
+class Verdict(NamedTuple):
+    """`doubt` is the chance that the source contradicts the sentence or does not say it."""
 
-    def __init__(
-        self, name: str, describe: Callable[[Source], list[str]], device: str = "auto", batch_size: int = 8
-    ) -> None:
-        self.name, self._describe, self._limit = name, describe, BatchLimit(batch_size)
-        self._network = load_entailment(name, device)
+    unit: int
+    sentence: str
+    doubt: float
+    evidence: list[Passage]
+
+
+class Entailer(ABC):
+    """Holds each sentence against the part of the source that bears on it."""
+
+    premise_words = PREMISE_WORDS
+
+    def __init__(self, name: str, describe: Describe, threshold: float = DEFAULT_THRESHOLD) -> None:
+        self.name, self._describe, self.threshold = name, describe, threshold
+
+    @abstractmethod
+    def _doubts(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """Judge pairs of a premise and a claim."""
+
+    def verdicts(self, source: Source, units: Sequence[str]) -> list[Verdict]:
+        index = SourceIndex(source, self._describe, self.premise_words)
+        claims = [(at, one.text, index.premise(one.text)) for at, unit in enumerate(units) for one in passages_in(unit)]
+        doubts = self._doubts([(premise.text, claim) for _, claim, premise in claims])
+        return [Verdict(at, claim, doubt, one.evidence) for (at, claim, one), doubt in zip(claims, doubts, strict=True)]
+
+    def flags(self, verdict: Verdict) -> bool:
+        return verdict.doubt > self.threshold
 
     def unsupported(self, source: Source, units: Sequence[str]) -> list[int]:
-        sentences = [*self._describe(source), *map(one_line, split_sentences(source.text))] or [source.title]
-        premises = PremiseIndex(sentences)
-        probs = self._limit.map(self._probs, [(premises.premise(unit), unit) for unit in units])
-        return [index for index, against in enumerate(probs) if against > _CONTRADICTED]
+        """Return the index of each unit that does not follow from the source."""
+        return sorted({verdict.unit for verdict in self.verdicts(source, units) if self.flags(verdict)})
 
-    def _probs(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        return self._network.probabilities(pairs, "contradiction")
+
+class EntailmentModel(Entailer):
+    """`name` is a checker from sctg-train, or any entailment model."""
+
+    def __init__(
+        self,
+        name: str,
+        describe: Describe,
+        device: str = "auto",
+        batch_size: int = 8,
+        threshold: float = DEFAULT_THRESHOLD,
+    ) -> None:
+        from sctg.runtime.entailment import load_entailment
+
+        super().__init__(name, describe, threshold)
+        self._network, self._limit = load_entailment(find_folder(name) or name, device), BatchLimit(batch_size)
+
+    def _doubts(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        return [1 - chance for chance in self._limit.map(self._network.probabilities, pairs)]
+
+
+class AskedEntailer(Entailer):
+    """A server gives no probabilities, so its doubt is 0 or 1."""
+
+    premise_words = _SERVER_PREMISE_WORDS
+
+    def __init__(self, name: str, describe: Describe, ask: Ask) -> None:
+        super().__init__(name, describe)
+        self._ask = ask
+
+    def _doubts(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        replies = list(raise_errors(reply for reply, _ in self._ask([support_prompt(*pair) for pair in pairs])))
+        answers = list(map(parse_yes_or_no, replies))
+        if None in answers:
+            raise RecordError(f"{self.name} answered neither yes nor no, but {replies[answers.index(None)][:60]!r}")
+        return [float(not is_supported) for is_supported in answers]

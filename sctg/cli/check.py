@@ -1,19 +1,22 @@
 from typing import Any
 
 import sctg
-from sctg.api.defaults import ENTAILMENT_MODEL
+from sctg.checking.entailment import DEFAULT_CHECKER, DEFAULT_THRESHOLD
 from sctg.cli import shared
 from sctg.cli.flags import declare
 
 FLAGS = {
     "Options": {
         "--strict": "Hold back a draft that has any fault: send it to --rejects, not to the output, and exit with 4.",
-        "--entail": "Also ask an entailment model whether each sentence agrees with the record.",
-        "--model NAME|DIR": f"The model for --entail. The default is {ENTAILMENT_MODEL}.",
+        "--entail": "Also ask a model whether the record supports each sentence.",
+        "--threshold": f"Flag a sentence if the model's doubt is above this. Lower it to miss less, or raise it for "
+        f"fewer false alarms. The default is {DEFAULT_THRESHOLD}.",
+        "--model NAME|DIR": f"The model for --entail. The default is {DEFAULT_CHECKER}.",
         **shared.DEVICE,
         "--batch-size": "How many sentences the model reads at once.",
         "--seed": "This has no effect, because checking draws no random numbers.",
     },
+    **shared.SERVER,
     **shared.FILTER,
 }
 EXAMPLE = """echo '{"facts": {"height": "15 cm"}, "generated": {"text": "The jug is 150 cm high."}}' |

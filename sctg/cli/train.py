@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 import sctg
+from sctg.api.train_checker import CHECKER_RATES
 from sctg.api.train_generator import LEARNING_RATES as GENERATOR_RATES
 from sctg.api.train_labeler import LEARNING_RATES as LABELER_RATES
 from sctg.api.train_writer import VERIFIER_RATES, WRITER_RATES
@@ -134,6 +135,22 @@ def verifier(files: tuple[str, ...] = (), **flags: Any) -> None:
     sctg.train_verifier(sctg.read(*files), **flags)
 
 
+CHECKER_EXAMPLE = """printf '{"text": "The mill shut.", "generated": {"text": "It %s."}, "faithful": %s}\\n' \\
+  closed true opened false | sctg-train checker -o my-checker"""
+
+
+@declare(
+    sctg.train_checker, network_flags({}, "a claim with its evidence", CHECKER_RATES, has_schema=False), CHECKER_EXAMPLE
+)
+def checker(files: tuple[str, ...] = (), **flags: Any) -> None:
+    """Train a checker for sctg-check --entail, on records that have a source, "generated" and "faithful".
+
+    "faithful" is true if the source supports all of the draft. Drafts of one sentence teach the most.
+    It reads the whole input into memory, and reports the loss on stdout, one JSON line at a time.
+    """
+    sctg.train_checker(sctg.read(*files), **flags)
+
+
 STYLE = {
     "-o --output FILE": "The style file to write.",
     "--overwrite": "Replace the file, with any corrections that were made in it.",
@@ -197,7 +214,7 @@ def orderer(files: tuple[str, ...] = (), **flags: Any) -> None:
 
 @click.group(
     "train",
-    commands=[labeler, generator, planner, orderer, writer, verifier, style],
+    commands=[labeler, generator, planner, orderer, writer, verifier, checker, style],
     epilog=example_section(EXAMPLE.replace("KIND", "labeler")),
     context_settings=SETTINGS,
 )

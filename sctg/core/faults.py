@@ -7,7 +7,7 @@ from sctg.core.records import JsonObject, Record
 
 
 class Faults(NamedTuple):
-    """`unsupported` holds {unit, text, kind}, and `omitted` indexes of facts."""
+    """`unsupported` holds {unit, text, kind} and perhaps {confidence, evidence}. `omitted` holds indexes of facts."""
 
     unsupported: list[JsonObject]
     omitted: list[int]
@@ -15,7 +15,13 @@ class Faults(NamedTuple):
 
 def _is_fault(one: object) -> bool:
     types = {"unit": int, "text": str, "kind": str}
-    return isinstance(one, dict) and all(isinstance(one.get(key), types[key]) for key in types)
+    if not (isinstance(one, dict) and all(isinstance(one.get(key), types[key]) for key in types)):
+        return False
+    evidence = one.get("evidence", [])
+    has_texts = isinstance(evidence, list) and all(
+        isinstance(part, dict) and isinstance(part.get("text"), str) for part in evidence
+    )
+    return has_texts and isinstance(one.get("confidence", 0), int | float)
 
 
 def stored_faults(record: Record) -> Faults | None:

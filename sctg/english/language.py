@@ -54,6 +54,11 @@ def _spaced(text: str) -> str:
     return " ".join(["", *re.findall(r"[^\W_]+", text.casefold()), ""])
 
 
+def parse_yes_or_no(reply: str) -> bool | None:
+    words = _spaced(reply).removeprefix(" answer ").split()
+    return {"yes": True, "no": False}.get("".join(words[:1]))
+
+
 def parse_role(reply: str, schema: Schema) -> str | None:
     """Return the role that the reply's first line is, or the only one that it names."""
     line = _spaced(reply.strip().partition("\n")[0])

@@ -36,4 +36,5 @@ class MarkdownRenderer:
         role, found = (escape(self._legend.label(one)) for one in (unit.role, unit.found))
         notes = (f" *(reads as: {found})*" if unit.missed else "") + " *(fallback)*" * unit.fallback
         remarks = [*map(escape, unit.facts), *(f"**{escape(fault)}**" for fault in unit.faults)]
+        remarks += [f"Source: {escape(passage)}" for passage in unit.evidence]
         return "\n  - ".join([f"- {f'**{role}:** ' if role else ''}{escape(unit.text)}{notes}", *remarks])

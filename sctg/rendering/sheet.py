@@ -17,6 +17,8 @@ class Sheet:
         known = {*Record.__annotations__, fields.title_key, fields.text_key}
         self._own = list(dict.fromkeys(key for first in firsts for key in first if key not in known))
         self._found = ["text"] if source else ["draft", "check", "unsupported", "omitted", "notes"]
+        was_judged = any(isinstance(one := first.get("generated"), dict) and one.get("entailer") for first in firsts)
+        self._found += ["evidence"] * (was_judged and not source)
         self._found += ["notice"] * (notice and not source) + ["system"] * (len(firsts) > 1)
 
     def header(self) -> str:
@@ -35,6 +37,7 @@ class Sheet:
             "check": "not checked" if faults is None else "failed" if any(faults) else "passed",
             "unsupported": printable("; ".join(unsupported)),
             "omitted": "; ".join(passage.omitted),
+            "evidence": "\n".join(dict.fromkeys(line for unit in passage.units for line in unit.evidence)),
             "notes": "; ".join(passage.gaps),
             "notice": passage.notice.strip("[]"),
             "system": printable(system),

@@ -42,6 +42,7 @@ class TextRenderer:
             for number, line in enumerate(self._wrap(unit.text + note, margin)):
                 yield self._paint(("" if number else label(unit.role)).ljust(margin) + line, style)
             remarks = [*((f"<- {fact}", _DIM) for fact in unit.facts), *((f"!! {one}", _BOLD) for one in unit.faults)]
+            remarks += [(f"   source: {passage}", "") for passage in unit.evidence]
             for remark, weight in remarks:
                 yield from (self._paint(" " * (margin + 4) + line, weight) for line in self._wrap(remark, margin + 4))
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from sctg.core.fact_sheet import fact_line
 from sctg.core.facts import listed_facts, read_fact
 from sctg.core.faults import stored_faults
-from sctg.core.records import DEFAULT_FIELDS, Fields, Record, Unit, generated_units_of, strings_at, units_of
+from sctg.core.records import DEFAULT_FIELDS, Fields, JsonObject, Record, Unit, generated_units_of, strings_at, units_of
 from sctg.core.schema import NO_ROLE, Schema
 from sctg.core.sequences import grouped
 from sctg.core.text import one_line
@@ -17,6 +17,7 @@ from sctg.english.statements import statements_of
 MACHINE_WRITTEN = "[Machine-written. Its names, numbers and quotations are invented, and it may be false.]"
 FROM_THE_RECORD = "[Machine-written from its source. Read it against that before you publish it.]"
 FROM_ELSEWHERE = "[A draft that may be machine-written. Read it against its source before you publish it.]"
+_NO_EVIDENCE = "[nothing on this]"
 _DIRECTION_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
@@ -47,23 +48,36 @@ class Legend:
 class UnitView:
     """A unit. `role` is the planned one if there is one, and `found` what the labeller read. Either may be empty.
 
-    `facts` are those that it tells, and `unsupported` the text and the kind of each fault that a check found in it.
+    `facts` are those that it tells, and `unsupported` the faults that a check found in it.
     """
 
     text: str
     role: str
     found: str
     facts: tuple[str, ...] = ()
-    unsupported: tuple[tuple[str, str], ...] = ()
+    unsupported: tuple[JsonObject, ...] = ()
     fallback: bool = False
 
     @property
     def faults(self) -> list[str]:
-        return [f"unsupported {kind}" + (f": {text}" if text != self.text else "") for text, kind in self.unsupported]
+        return [printable(self._describe(fault)) for fault in self.unsupported]
+
+    def _describe(self, fault: JsonObject) -> str:
+        is_graded = fault["kind"] == "claim" and "confidence" in fault
+        confidence = f" (confidence {fault['confidence']:.2f})" if is_graded else ""
+        part = "" if printable(fault["text"]) == self.text else f": {fault['text']}"
+        return f"unsupported {fault['kind']}{confidence}{part}"
+
+    @property
+    def evidence(self) -> list[str]:
+        """What the source says on the matter of its faults, if a model was asked."""
+        found = [fault["evidence"] for fault in self.unsupported if "evidence" in fault]
+        texts = dict.fromkeys(printable(part["text"]) for parts in found for part in parts)
+        return list(texts) or [_NO_EVIDENCE] * bool(found)
 
     def pieces(self) -> list[tuple[str, bool]]:
         """Return the text in parts, each with whether it is unsupported."""
-        wrong = sorted((text for text, _ in self.unsupported if text), key=len, reverse=True)
+        wrong = sorted(filter(None, (printable(fault["text"]) for fault in self.unsupported)), key=len, reverse=True)
         pattern = rf"(?<!\w)(?<!\d[.,])({'|'.join(map(re.escape, wrong))})(?!\w|[.,]\d)"
         parts = re.split(pattern, self.text) if wrong else [self.text]
         return [(part, bool(number % 2)) for number, part in enumerate(parts) if part]
@@ -144,7 +158,7 @@ def _with_grounding(passage: Passage, record: Record, units: list[Unit]) -> Pass
         listed = indexes if isinstance(indexes, list) else []
         return tuple(printable(lines[index]) for index in listed if isinstance(index, int) and 0 <= index < len(lines))
 
-    faults = grouped((one["unit"], (printable(one["text"]), printable(one["kind"]))) for one in unsupported)
+    faults = grouped((one["unit"], one) for one in unsupported)
     shown = []
     for index, text in enumerate(draft_units(record)):
         unit: Unit = units[index] if index < len(units) else {"text": text}

@@ -1,4 +1,4 @@
-"""A cross-encoder that says whether a premise entails or contradicts a claim."""
+"""A cross-encoder that says whether a premise entails a claim."""
 
 from collections.abc import Sequence
 
@@ -10,15 +10,16 @@ from sctg.runtime.folder import ModelFolder
 from sctg.runtime.networks import Network, Tokenizer, load_classifier
 
 Pair = tuple[str, str]
-_TOKENS = 384
+_TOKENS = 512
 
 
 class EntailmentNetwork:
     def __init__(self, network: Network, tokenizer: Tokenizer, name: str) -> None:
         self.network, self._tokenizer = network, tokenizer
-        self.columns = {label.lower(): column for column, label in network.config.id2label.items()}
-        if not {"entailment", "contradiction"} <= self.columns.keys():
-            raise ModelError(f"{name} is no entailment model: it has no classes entailment and contradiction")
+        columns = {label.lower(): column for column, label in network.config.id2label.items()}
+        if "entailment" not in columns:
+            raise ModelError(f"{name} is no entailment model: it has no class named entailment")
+        self.column = columns["entailment"]
 
     def count(self, pair: Pair) -> int:
         return int(self._encode([pair])["input_ids"].shape[1])
@@ -27,8 +28,8 @@ class EntailmentNetwork:
         return torch.as_tensor(self.network(**self._encode(pairs)).logits).float()
 
     @torch.inference_mode()
-    def probabilities(self, pairs: Sequence[Pair], label: str) -> list[float]:
-        return self.logits(pairs).softmax(1)[:, self.columns[label]].tolist()
+    def probabilities(self, pairs: Sequence[Pair]) -> list[float]:
+        return self.logits(pairs).softmax(1)[:, self.column].tolist()
 
     def _encode(self, pairs: Sequence[Pair]) -> dict[str, torch.Tensor]:
         premises, claims = (list(side) for side in zip(*pairs, strict=True))

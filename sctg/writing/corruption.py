@@ -14,7 +14,8 @@ from sctg.core.sequences import grouped
 from sctg.english.realization.values import has_name, value_pattern
 from sctg.english.statements import Statement
 from sctg.english.words import stems_in
-from sctg.writing.alignment import Sentence
+from sctg.writing.alignment import Aligned, Sentence
+from sctg.writing.verifier import premise
 
 Judged = tuple[Sentence, bool]
 _AUXILIARY = re.compile(r"\b(?:is|are|was|were|will|has been|have been) (?!not\b)")
@@ -118,3 +119,11 @@ class Corrupter:
         if places := [found.end() for found in _AUXILIARY.finditer(sentence.text)]:
             text, at = sentence.text, self._random.choice(places)
             yield Sentence(f"{text[:at]}{self._random.choice(_HEDGES)} {text[at:]}", sentence.facts), False
+
+
+def right_and_wrong(texts: Sequence[Aligned], seed: int) -> list[tuple[str, str, bool]]:
+    """Return each sound sentence and a corruption of it, as a premise, a claim and whether the claim is right."""
+    right = [one for text in texts for one, is_sound in zip(text.sentences, text.is_sound, strict=True) if is_sound]
+    corrupter = Corrupter(right, seed)
+    judged = (one for sentence in right for one in [(sentence, True), *corrupter.corrupt(sentence)])
+    return [(premise(facts), text, is_right) for (text, facts), is_right in judged]

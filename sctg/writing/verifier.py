@@ -25,4 +25,4 @@ def load_verifier(name: str = DEFAULT_VERIFIER, device: str = "auto") -> Verify:
     from sctg.runtime.entailment import load_entailment
 
     network = load_entailment(require_folder(name, "verifier"), device)
-    return lambda sentences: network.probabilities([(premise(facts), text) for text, facts in sentences], "entailment")
+    return lambda sentences: network.probabilities([(premise(facts), text) for text, facts in sentences])

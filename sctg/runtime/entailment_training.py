@@ -1,4 +1,4 @@
-"""Train a verifier: an entailment model that learns to tell right sentences from corrupted ones."""
+"""Teach an entailment model which claims follow from their premises."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
@@ -21,10 +21,9 @@ from sctg.runtime.networks import load_for_training, save_network
 from sctg.runtime.trainer import Report, finish, train
 from sctg.runtime.training_config import Schedule, Tuning
 from sctg.runtime.workspace import Workspace
-from sctg.writing.alignment import Aligned
-from sctg.writing.corruption import Corrupter
-from sctg.writing.verifier import premise
 
+# A premise, a claim, and whether the claim follows.
+Judged = tuple[str, str, bool]
 _PASS_EXAMPLES = 16
 
 
@@ -45,7 +44,7 @@ class _Task:
 
     def _passes(self, examples: Sequence[_Example]) -> Iterator[tuple[torch.Tensor, torch.Tensor]]:
         """Yield the log odds of entailment against the other classes, and the labels."""
-        column = self._model.columns["entailment"]
+        column = self._model.column
         for part in chunks(examples, self.limit.size):
             with mixed_precision(self._precision, self._device):
                 logits = self._model.logits([example.pair for example in part])
@@ -64,9 +63,10 @@ class _Task:
         }
 
 
-def train_verifier(
-    texts: Sequence[Aligned],
-    validation: Sequence[Aligned],
+def train_entailment(
+    kind: str,
+    pairs: Sequence[Judged],
+    validation: Sequence[Judged],
     workspace: Workspace,
     base: str,
     tuning: Tuning,
@@ -80,24 +80,17 @@ def train_verifier(
     with seeded(schedule.seed):
         network, tokenizer, source = load_for_training(base, tuning, writes_text=False, classifies=True)
     model = EntailmentNetwork(network, tokenizer, base)
-    examples, held_out = list(_examples(texts, model, schedule.seed)), list(_examples(validation, model, 0))
+    examples, held_out = _examples(pairs, model), _examples(validation, model)
     task = _Task(model, where, precision)
-    figures = train(task, examples, held_out, schedule, workspace, fingerprint(texts, base, tuning), report)
+    figures = train(task, examples, held_out, schedule, workspace, fingerprint(pairs, base, tuning), report)
 
     def write(path: Path) -> None:
         save_network(network, tokenizer, tuning.method, path)
         training = {**workspace.provenance, "examples": len(examples), **asdict(schedule), "precision": precision}
-        ModelFolder(
-            path, workspace.model_name, "verifier", None, source, tuning.method, training=training | figures
-        ).write()
+        ModelFolder(path, workspace.model_name, kind, None, source, tuning.method, training=training | figures).write()
 
     return finish(task.processes, workspace, write)
 
 
-def _examples(texts: Sequence[Aligned], model: EntailmentNetwork, seed: int) -> Iterator[_Example]:
-    right = [one for text in texts for one, is_sound in zip(text.sentences, text.is_sound, strict=True) if is_sound]
-    corrupter = Corrupter(right, seed)
-    for sentence in right:
-        for (text, facts), is_right in [(sentence, True), *corrupter.corrupt(sentence)]:
-            pair = premise(facts), text
-            yield _Example(pair, is_right, model.count(pair))
+def _examples(pairs: Sequence[Judged], model: EntailmentNetwork) -> list[_Example]:
+    return [_Example((premise, claim), follows, model.count((premise, claim))) for premise, claim, follows in pairs]
