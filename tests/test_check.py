@@ -21,6 +21,7 @@ def drafted(text, **facts):
         ("It cost 5,000,000.", "It cost 5 million."),
         ("It cost £5.2 million.", "The cost was £5,200,000."),
         ("It has 12 rooms.", "It has twelve rooms."),
+        ("The mill shut. Workers left.", "In short:\n\n1. The mill shut.\n2. Workers left."),
         ("opened 2021-05-03", "It opened on 3 May 2021."),
         ("opened 2021-05-03", "It opened on May 3rd, 2021, and 2021 was wet."),
         ("Prices rose 4%.", "Prices rose 4 per cent."),

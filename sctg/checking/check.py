@@ -1,5 +1,6 @@
 """Find what a draft says that its record does not, and the facts that it leaves out."""
 
+import re
 from collections.abc import Sequence
 
 from sctg.checking.entailment import Entailer, Verdict
@@ -17,6 +18,7 @@ from sctg.english.quotes import with_whole_quotations
 from sctg.english.sources import draft_units, source_of
 
 _FAULTS_NAMED = 3
+_LIST_NUMBER = re.compile(r"^\d\d?[.)] (?=\S)")
 
 
 def find_faults(record: Record, fields: Fields = DEFAULT_FIELDS, entailer: Entailer | None = None) -> Faults:
@@ -40,7 +42,7 @@ def find_faults(record: Record, fields: Fields = DEFAULT_FIELDS, entailer: Entai
         if not unapproved[index]:
             continue
         figures = approvals.changed_figures(unit)
-        found = [(claim.text, claim.kind) for claim in evidence.unsupported(closed)]
+        found = [(claim.text, claim.kind) for claim in evidence.unsupported(_LIST_NUMBER.sub("", closed))]
         found += [(figure, "number") for figure in figures if not any(figure in claim for claim, _ in found)]
         found += [(mention.text, "ingredient") for mention in foods_outside(foods, unit)] if foods is not None else []
         found += [(clause, "claim") for clause in reversals if clause in unit]
