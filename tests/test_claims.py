@@ -117,6 +117,23 @@ def test_a_tiny_checker_learns_its_drafts(tiny_nli, tmp_path):
         assert message in fails("sctg-train", "checker", "--base", tiny_nli, "-o", tmp_path / "other", stdin=records)
 
 
+@pytest.mark.parametrize("length", [1, 7, 40])
+def test_deberta_gives_the_same_from_the_near_positions_alone(length):
+    import torch
+    from transformers import AutoConfig, AutoModel
+
+    from sctg.runtime.attention import use_near_positions
+
+    sizes = {"hidden_size": 16, "num_attention_heads": 2, "num_hidden_layers": 2, "vocab_size": 50}
+    relative = {"relative_attention": True, "position_buckets": 16, "pos_att_type": ["c2p", "p2c"]}
+    torch.manual_seed(0)
+    network = AutoModel.from_config(AutoConfig.for_model("deberta-v2", initializer_range=1.0, **sizes, **relative))
+    ids = torch.randint(1, 50, (2, length))
+    whole = network.eval()(ids).last_hidden_state
+    use_near_positions(network)
+    torch.testing.assert_close(network(ids).last_hidden_state, whole, atol=1e-4, rtol=1e-4)
+
+
 @pytest.mark.slow
 def test_the_shipped_checker_finds_a_negation_a_swap_and_an_addition():
     source = "Orley beat Varn in the final. The council approved the plan."

@@ -1,5 +1,7 @@
-"""Attention as two plain products. To train in bf16 on a CPU, that is nearly three times as fast as torch's own."""
+"""Faster ways to the same attention."""
 
+from copy import copy
+from functools import partial
 from typing import Any
 
 import torch
@@ -18,7 +20,22 @@ def _attend(
 
 
 def use_plain_products(network: Any) -> None:
+    """To train in bf16 on a CPU, two plain products are nearly three times as fast as torch's own attention."""
     if network.config.model_type == "llama" and not network.config.attention_dropout:
         AttentionInterface.register(_NAME, _attend)
         AttentionMaskInterface.register(_NAME, eager_mask)
         network.set_attn_implementation(_NAME)
+
+
+def _near_bias(layer: Any, query: Any, key: Any, distances: Any, embeddings: torch.Tensor, scale: int) -> Any:
+    near, middle = copy(layer), layer.pos_ebd_size
+    near.pos_ebd_size = span = min(middle, key.shape[-2])
+    window = embeddings[middle - span : middle + span]
+    return type(layer).disentangled_attention_bias(near, query, key, distances, window, scale)
+
+
+def use_near_positions(network: Any) -> None:
+    """DeBERTa projects 512 relative positions in every layer, of which a short text uses only the middle few."""
+    for layer in network.modules() if network.config.model_type == "deberta-v2" else ():
+        if hasattr(layer, "pos_ebd_size"):
+            layer.disentangled_attention_bias = partial(_near_bias, layer)

@@ -52,3 +52,10 @@ def set_precision(network: Any, precision: str) -> None:
 def mixed_precision(precision: str, device: torch.device) -> AbstractContextManager[Any]:
     """For training, where the weights stay in fp32."""
     return torch.autocast(device.type, torch.bfloat16, enabled=precision == "bf16")
+
+
+def freeze_in_precision(network: Any, precision: str) -> None:
+    """Autocast would convert each frozen matrix again in every pass."""
+    for layer in network.modules() if precision == "bf16" else ():
+        if isinstance(layer, torch.nn.Linear) and not layer.weight.requires_grad:
+            layer.weight = torch.nn.Parameter(layer.weight.bfloat16(), requires_grad=False)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import torch
 
 from sctg.core.errors import ModelError
+from sctg.runtime.attention import use_near_positions
 from sctg.runtime.devices import choose_device
 from sctg.runtime.folder import ModelFolder
 from sctg.runtime.networks import Network, Tokenizer, load_classifier
@@ -20,6 +21,7 @@ class EntailmentNetwork:
         if "entailment" not in columns:
             raise ModelError(f"{name} is no entailment model: it has no class named entailment")
         self.column = columns["entailment"]
+        use_near_positions(network)
 
     def count(self, pair: Pair) -> int:
         return int(self._encode([pair])["input_ids"].shape[1])

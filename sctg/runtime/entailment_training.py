@@ -12,7 +12,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from sctg.core.seeds import fingerprint
 from sctg.core.sequences import chunks
 from sctg.runtime.batch_limit import BatchLimit
-from sctg.runtime.devices import choose_device, choose_precision, mixed_precision
+from sctg.runtime.devices import choose_device, choose_precision, freeze_in_precision, mixed_precision
 from sctg.runtime.distributed import ProcessGroup
 from sctg.runtime.entailment import EntailmentNetwork, Pair
 from sctg.runtime.folder import ModelFolder
@@ -41,6 +41,11 @@ class _Task:
         self.processes, self.limit = ProcessGroup(device), BatchLimit(_PASS_EXAMPLES)
         self.network = model.network.to(device)
         self._model, self._device, self._precision = model, device, precision
+        freeze_in_precision(self.network, precision)
+        for layer in self.network.modules():
+            # Its random masks take much of a CPU's time, and a short run gains little from them.
+            if isinstance(layer, torch.nn.Dropout):
+                layer.p = 0
 
     def _passes(self, examples: Sequence[_Example]) -> Iterator[tuple[torch.Tensor, torch.Tensor]]:
         """Yield the log odds of entailment against the other classes, and the labels."""

@@ -9,7 +9,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from sctg.runtime.attention import use_plain_products
 from sctg.runtime.batch_limit import BatchLimit
-from sctg.runtime.devices import mixed_precision
+from sctg.runtime.devices import freeze_in_precision, mixed_precision
 from sctg.runtime.distributed import ProcessGroup
 from sctg.runtime.networks import Network
 from sctg.runtime.sequences import IGNORED, CausalExample, GeneratorExample
@@ -30,10 +30,7 @@ class GeneratorTask:
         # Only where examples are read twice, since it rounds differently, and other runs must stay repeatable.
         if discriminative and precision == "bf16" and device.type == "cpu":
             use_plain_products(network)
-        for layer in network.modules() if precision == "bf16" else ():
-            # Autocast would convert each frozen matrix again in every pass.
-            if isinstance(layer, torch.nn.Linear) and not layer.weight.requires_grad:
-                layer.weight = torch.nn.Parameter(layer.weight.bfloat16(), requires_grad=False)
+        freeze_in_precision(network, precision)
         bare = network.get_base_model() if hasattr(network, "get_base_model") else network
         self._skips_logits = "logits_to_keep" in inspect.signature(bare.forward).parameters
 
