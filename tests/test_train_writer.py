@@ -14,7 +14,7 @@ from sctg.english.realization.subjects import Discourse, with_subjects
 from sctg.english.statements import Statement, statements_of
 from sctg.writing.alignment import read_aligned
 from sctg.writing.constraints import choice_of_end, constraint_for
-from sctg.writing.corruption import Corrupter
+from sctg.writing.corruption import Corrupter, right_and_wrong
 
 FACTS = {"maker": "Acme Co. Ltd", "has_lid": "N", "height_cm": 31.5, "uses": ["Wine", "oil"]}
 TEXT = "Varn ewer is 31.5 cm high and was made by Acme Co. Ltd for us. It is for wine and oil, and has no lid."
@@ -23,9 +23,17 @@ STATEMENTS = with_subjects(statements_of(RECORD), "Varn ewer")
 
 
 def test_each_fact_goes_to_the_sentence_that_tells_it():
-    ((sentences, is_sound),) = read_aligned(RECORD | {"references": [TEXT]}, DEFAULT_FIELDS)
+    ((sentences, is_sound, _),) = read_aligned(RECORD | {"references": [TEXT]}, DEFAULT_FIELDS)
     assert [[fact.index for fact in facts] for _, facts in sentences] == [[0, 2], [1, 3]]
     assert is_sound == [False, True]
+
+
+def test_a_sentence_that_the_editor_changed_is_a_wrong_one_for_the_verifier():
+    kept = {"text": "It is for wine and oil, and has no lid.", "facts": [1, 3]}
+    changed = {"text": "Varn ewer made Acme Co. Ltd and is 31.5 cm high.", "facts": [0, 2]}
+    pairs = right_and_wrong(read_aligned(RECORD | {"generated": {"units": [changed, kept]}}, DEFAULT_FIELDS), seed=0)
+    assert pairs[-1] == ("Varn ewer | maker: Acme Co. Ltd; height cm: 31.5.", changed["text"], False)
+    assert ("Varn ewer | has lid: no; uses: Wine and oil.", kept["text"], False) not in pairs
 
 
 def allows_each_prefix(allows, text):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sctg.core.errors import RecordError
-from sctg.core.records import Fields, Record, strings_at
+from sctg.core.records import Fields, Record, generated_units_of, strings_at
 from sctg.core.text import one_line
 from sctg.english.realization.subjects import Discourse, is_implied, with_subjects
 from sctg.english.realization.values import has_name, tells
@@ -20,10 +20,14 @@ class Sentence(NamedTuple):
 
 
 class Aligned(NamedTuple):
-    """A text to learn from. `is_sound` says of each sentence whether it keeps the rules that a draft must keep."""
+    """A text to learn from. `is_sound` says of each sentence whether it keeps the rules that a draft must keep.
+
+    `rejected` are the sentences of the record's draft that its editor did not keep.
+    """
 
     sentences: list[Sentence]
     is_sound: list[bool]
+    rejected: list[Sentence]
 
 
 def read_aligned(record: Record, fields: Fields) -> list[Aligned]:
@@ -35,8 +39,18 @@ def read_aligned(record: Record, fields: Fields) -> list[Aligned]:
     texts = [text for text in strings_at(record, "references") if text.strip()]
     if not texts and record.get(fields.text_key) is None:
         raise RecordError(f'no "references" and no "{fields.text_key}" to learn from')
-    found = (align(facts, one_line(text)) for text in texts or [fields.text(record)])
-    return [Aligned(sentences, list(_soundness(sentences, title))) for sentences in found if sentences]
+    texts = [one_line(text) for text in texts or [fields.text(record)]]
+    rejected = [sentence for sentence in _drafted(record, facts) if not any(sentence.text in text for text in texts)]
+    found = (align(facts, text) for text in texts)
+    return [Aligned(sentences, list(_soundness(sentences, title)), rejected) for sentences in found if sentences]
+
+
+def _drafted(record: Record, facts: Sequence[Statement]) -> Iterator[Sentence]:
+    generated = record.get("generated")
+    for unit in generated_units_of(record) if isinstance(generated, dict) and generated.get("units") else ():
+        indexes = unit.get("facts")
+        if told := [fact for fact in facts if isinstance(indexes, list) and fact.index in indexes]:
+            yield Sentence(one_line(unit["text"]), [fact for fact in told if not is_implied(fact)] or told)
 
 
 def align(facts: Sequence[Statement], text: str) -> list[Sentence]:

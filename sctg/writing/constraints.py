@@ -23,7 +23,7 @@ def _agree(text: str, piece: str) -> bool:
 
 
 class SentenceConstraint:
-    """Capitals, digits and stops come only from the facts and from earlier names. It cannot end with a value untold."""
+    """Capitals, digits and stops come only from the facts and from earlier subjects. It cannot end with a value untold."""
 
     def __init__(self, facts: Sequence[Statement], discourse: Discourse) -> None:
         self._facts, self._discourse = facts, discourse
@@ -31,7 +31,7 @@ class SentenceConstraint:
         self._new_subjects = subjects - discourse.named
         short_names = (word for name in subjects & discourse.named for word in WORD.findall(name))
         pieces = {
-            one for name in {discourse.title, *subjects, *discourse.named, *short_names} for one in spellings(name)
+            one for name in {discourse.title, *subjects, *discourse.subjects, *short_names} for one in spellings(name)
         }
         pieces |= {one for fact in facts for value in values_of(fact) for one in spellings(value, fact.type)}
         self._pieces = grouped((piece[0], piece) for piece in pieces if piece)

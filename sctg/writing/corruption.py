@@ -122,8 +122,9 @@ class Corrupter:
 
 
 def right_and_wrong(texts: Sequence[Aligned], seed: int) -> list[tuple[str, str, bool]]:
-    """Return each sound sentence and a corruption of it, as a premise, a claim and whether the claim is right."""
+    """Return the sound, corrupted and rejected sentences, each as a premise, a claim and whether it is right."""
     right = [one for text in texts for one, is_sound in zip(text.sentences, text.is_sound, strict=True) if is_sound]
     corrupter = Corrupter(right, seed)
-    judged = (one for sentence in right for one in [(sentence, True), *corrupter.corrupt(sentence)])
+    judged = [one for sentence in right for one in [(sentence, True), *corrupter.corrupt(sentence)]]
+    judged += [(sentence, False) for text in texts for sentence in text.rejected]
     return [(premise(facts), text, is_right) for (text, facts), is_right in judged]

@@ -63,7 +63,7 @@ def train_writer(
 
 def _examples(texts: Sequence[Aligned], codec: Codec) -> Iterator[CausalExample]:
     """The facts are put in the order of the sentences. An unsound sentence is read, but not learned."""
-    for sentences, is_sound in texts:
+    for sentences, is_sound, _ in texts:
         example, prompt = CausalExample(), FactPrompt([fact for sentence in sentences for fact in sentence.facts])
         for (text, facts), is_learned in zip(sentences, is_sound, strict=True):
             context = codec.prompt_ids(prompt.pieces())[example.tokens :]

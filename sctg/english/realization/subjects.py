@@ -35,11 +35,15 @@ def is_implied(fact: Statement) -> bool:
 
 @dataclass
 class Discourse:
-    """`named` are the subjects and values told so far. `topics` are the subjects that may go without a name."""
+    """`named` are the subjects and values told so far. Only the `subjects` among them may be named again.
+
+    `topics` are the subjects that may go without a name.
+    """
 
     title: str
     named: set[str] = field(default_factory=set)
     topics: set[str] = field(default_factory=set)
+    subjects: set[str] = field(default_factory=set)
 
     def takes_pronoun(self, subject: str) -> bool:
         """Whether "it" can only mean the subject. What might be a person is named again."""
@@ -48,3 +52,4 @@ class Discourse:
     def remember(self, facts: Sequence[Statement]) -> None:
         self.named |= {name for fact in facts for name in (fact.subject, fact.value) if name}
         self.topics = {fact.subject for fact in facts}
+        self.subjects |= self.topics - {""}

@@ -10,7 +10,7 @@ from sctg.english.matching import FactMatcher
 from sctg.english.numbers import find_numbers
 from sctg.english.realization.notes import keeps_note
 from sctg.english.realization.subjects import Discourse
-from sctg.english.realization.values import has_name, is_sentence, tells, values_of
+from sctg.english.realization.values import has_name, is_sentence, tells, value_pattern, values_of
 from sctg.english.splitting import split_sentences
 from sctg.english.statements import Statement
 from sctg.english.units import leading_unit, units_in
@@ -20,7 +20,6 @@ _PERSONAL = word_set("he she his her him hers i we you our my your")
 _MARKS = re.compile(r"[|=\[\]{}<>#*]")
 _TIME_SPANS = word_set("year month week day hour minute second")
 _SPARE_WORDS = 2
-_SHORT_VALUE = 3  # Which may stand inside other words.
 _MEASURES_OF_TYPES = {"pct": "%", "pc": "%", "percentage": "%", "abv": "%", "in": "inch", "c": "°C", "f": "°F"}
 _MEASURES_OF_TYPES |= {"mileage": "mile", "mpg": "mile", "sf": "ft", "psf": "ft", "ms": "m", "qt": "quart"}
 
@@ -33,7 +32,7 @@ def faults_in(text: str, facts: Sequence[Statement], discourse: Discourse) -> It
         yield "omission"
     if not all(_is_identified(text, fact.subject, discourse) for fact in facts if fact.subject and not fact.text):
         yield "subject"
-    if Evidence([discourse.title, *discourse.named, *sources], exact=True).unsupported(text):
+    if Evidence([discourse.title, *discourse.subjects, *sources], exact=True).unsupported(text):
         yield "invention"
     if not _agrees_in_polarity(text, facts):
         yield "negation"
@@ -57,7 +56,7 @@ def is_told(text: str, fact: Statement) -> bool:
 def new_words(text: str, facts: Sequence[Statement], discourse: Discourse) -> set[str]:
     """Return the content words that are the writer's own. A good sentence seldom has more than two."""
     given = stems_in(
-        " ".join([discourse.title, *discourse.named, *(part for fact in facts for part in fact.sources())])
+        " ".join([discourse.title, *discourse.subjects, *(part for fact in facts for part in fact.sources())])
     )
     return {word for word in words_in(text) if is_content_word(word) and stem(word) not in given}
 
@@ -68,7 +67,7 @@ def unfounded_words(text: str, facts: Sequence[Statement], discourse: Discourse)
     measured = [number for number in find_numbers(text) if leading_unit(number.measure) not in _TIME_SPANS]
     if not (personal or any(number.measure for number in measured)):
         return set()
-    names = [discourse.title, *(name for name in discourse.named if name in text)]
+    names = [discourse.title, *(name for name in discourse.subjects if name in text)]
     said = " ".join([*names, *(part for fact in facts for part in fact.sources())])
     given = {"", *_measures_given(facts, said)}
     invented = (text[one.start : one.end] for one in measured if leading_unit(one.measure) not in given)
@@ -107,5 +106,6 @@ def _repeats(text: str, facts: Sequence[Statement], said: str) -> bool:
     subjects = {fact.subject for fact in facts}
     given = " ".join([*subjects, *(fact.text or f"{fact.type} {fact.value}" for fact in facts)]).casefold()
     names = {name.casefold() for name in (*subjects, *(value for fact in facts for value in values_of(fact)))}
-    is_doubled = any(text.casefold().count(name) > given.count(name) for name in names if len(name) > _SHORT_VALUE)
+    patterns = (re.compile(value_pattern(name)) for name in names - FUNCTION_WORDS if name)
+    is_doubled = any(len(one.findall(text.casefold())) > len(one.findall(given)) for one in patterns)
     return is_doubled or (stutters(text) and not stutters(said))
