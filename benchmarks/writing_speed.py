@@ -21,7 +21,8 @@ def records_a_second(records: list[Record], **options: Any) -> float:
 
 
 if __name__ == "__main__":
-    rows = sctg.read(*sorted((ROOT / "data" / "facts").glob("*.jsonl")))
+    unseen = ("culture", "public-life", "science", "trade")
+    rows = sctg.read(*(ROOT / "data" / "facts" / f"{name}.jsonl" for name in unseen))
     five = [row for row in rows if len(listed_facts(row)) == 5]
     stock = list(sctg.import_(ROOT / "examples" / "stock.csv", from_="csv", facts=True))
     by_model = records_a_second(five[:: len(five) // 64][:64])

@@ -13,8 +13,16 @@ corpus train "$root"/data/facts/{directories,exports,linked-*,listings,offices,r
 corpus held-out "$root"/data/facts/*.jsonl | sed -n '1~6p' > rows-validation.jsonl
 corpus notes "$root"/data/news/*.jsonl > notes.jsonl
 
+cp "$root"/data/facts/{corrections,literal}.jsonl .
+cat rel2text-train.jsonl notes.jsonl | sed -n '1~6p' > replay.jsonl
+
 # stage KIND NAME FLAG...
 stage() {
     [ -f "$2/sctg.json" ] || sctg-train "$1" "${@:3}" --validation rows-validation.jsonl --resume -o "$2"
 }
 stage writer fact-writer-1 rows.jsonl rel2text-train.jsonl notes.jsonl --lora-layers 22 --learning-rate 8e-4
+# The first stage guesses at what a column means. The second learns from its corrected drafts, and from literal texts.
+stage writer fact-writer corrections.jsonl literal.jsonl replay.jsonl --base fact-writer-1 --learning-rate 5e-4 \
+    --batch-size 12 --seed 1
+stage verifier fact-verifier-1 rows.jsonl rel2text-train.jsonl notes.jsonl --lora-layers 4 --learning-rate 8e-4
+stage verifier fact-verifier corrections.jsonl replay.jsonl --base fact-verifier-1 --epochs 2 --seed 1

@@ -97,6 +97,9 @@ def steady(text):
     """Leave out what is newer than the release, and the confidences, whose last digit depends on the CPU."""
     text = re.sub(r', "decoding": \{.*?\}|version:[\w.]+', "", text)
     text = re.sub(r'(?m)^\{"metric": "novelty["/].*\n', "", text)
+    if '"fallback": true' in text:  # Only the values are promised of a fallback, and not the words around them.
+        values = re.compile("Zoë O'Neill|bowl(?!'s)|£[\\d,.]*\\d|\\bB\\b")
+        text = re.sub(r'"text": "[^"]*"', lambda told: str(sorted(set(values.findall(told[0])))), text)
     confidence = r'"confidence": ([\d.]+)'
     return re.sub(confidence, "", text), [float(figure) for figure in re.findall(confidence, text)]
 

@@ -51,6 +51,7 @@ def test_a_failing_candidate_is_drawn_again():
         "The mayor of Orley is Ada Okafor. Orley has a mayor.",
         "The mayor of Orley is Ada Okafor, and the mayor is Ada Okafor.",
         "The mayor of Orley is Ada Okafor",
+        "Orley has a mayor, and it is so, and that is Ada Okafor.",
     ],
 )
 def test_a_sentence_that_breaks_a_rule_falls_back(wrong):

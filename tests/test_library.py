@@ -89,8 +89,9 @@ def test_the_keywords_are_the_flags_with_the_same_defaults(path):
     assert function_name(path) in sctg.__all__
 
 
-def test_every_function_is_tried_below():
-    assert {*STAGES, *TRAINERS, "import_", "models"} == set(map(function_name, COMMANDS))
+def test_every_function_is_tried():
+    elsewhere = {"train_writer", "train_verifier", "train_checker", "train_style"}  # Each has a file of tests.
+    assert {*STAGES, *TRAINERS, *elsewhere, "import_", "models"} == set(map(function_name, COMMANDS))
 
 
 @pytest.mark.parametrize("name", STAGES)

@@ -1,6 +1,7 @@
 """Training a fact writer and a verifier, and the constraint under which a local model writes."""
 
 import json
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -17,8 +18,8 @@ from sctg.writing.constraints import choice_of_end, constraint_for
 from sctg.writing.corruption import Corrupter, right_and_wrong
 
 FACTS = {"maker": "Acme Co. Ltd", "has_lid": "N", "height_cm": 31.5, "uses": ["Wine", "oil"]}
-TEXT = "Varn ewer is 31.5 cm high and was made by Acme Co. Ltd for us. It is for wine and oil, and has no lid."
-RECORD = {"title": "Varn ewer", "facts": FACTS, "text": TEXT.replace(" for us", "")}
+TEXT = "Varn ewer is 31.5 cm high and was made by Acme Co. Ltd in Orley. It is for wine and oil, and has no lid."
+RECORD = {"title": "Varn ewer", "facts": FACTS, "text": TEXT.replace(" in Orley", "")}
 STATEMENTS = with_subjects(statements_of(RECORD), "Varn ewer")
 
 
@@ -37,7 +38,8 @@ def test_a_sentence_that_the_editor_changed_is_a_wrong_one_for_the_verifier():
 
 
 def allows_each_prefix(allows, text):
-    return all(allows(text[:end]) for end in range(1, len(text) + 1))
+    """As in a model's tokens, a word in lower case comes whole."""
+    return all(allows(text[: piece.end()]) for piece in re.finditer("(?s)[a-z]+|.", text))
 
 
 @pytest.mark.parametrize(

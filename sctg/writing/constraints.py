@@ -23,7 +23,7 @@ def _agree(text: str, piece: str) -> bool:
 
 
 class SentenceConstraint:
-    """Capitals, digits and stops come only from the facts and from earlier subjects. It cannot end with a value untold."""
+    """Capitals, digits and stops come only from the facts and earlier subjects. It cannot end with a value untold."""
 
     def __init__(self, facts: Sequence[Statement], discourse: Discourse) -> None:
         self._facts, self._discourse = facts, discourse

@@ -29,7 +29,7 @@ from sctg.writing.templates import Templates
 from sctg.writing.verifier import DEFAULT_VERIFIER, Verify
 
 _RETRY_TEMPERATURE = 0.8
-_CONVINCED, _GOOD_ENOUGH, _NEW_WORD_COST = 0.5, 0.7, 0.1
+_CONVINCED, _NEW_WORD_COST = 0.4, 0.1
 _SPARE_TOKENS = 24
 _MOST_IN_A_SENTENCE = 4
 _ECHOED_RANGE = re.compile(r"^\s*\d+-\d+: ")
@@ -75,17 +75,13 @@ class Draft:
                 prompt.add(text, len(told))
 
     def _next_sentence(self, prompt: FactPrompt) -> Generator[Request, list[str], Sentence | None]:
-        """Try the usual decoding and then a looser one, first with several facts and then with one.
-
-        A sentence that passes, but narrowly, is kept only if no later try does better.
-        """
-        left, passed = prompt.facts[prompt.told :], list[tuple[float, Sentence]]()
+        """Try the usual decoding and then a looser one, first with several facts and then with one."""
+        left = prompt.facts[prompt.told :]
         most = min(len(left), _MOST_IN_A_SENTENCE) if prompt.is_trained else rule_of_three(left)
         for size, is_retry in product(dict.fromkeys((most, 1)), (False, True)):
-            passed += self._vetted((yield from self._draw(prompt, size, is_retry)))
-            if any(merit >= _GOOD_ENOUGH for merit, _ in passed):
-                break
-        return max(passed, key=lambda pair: pair[0])[1] if passed else None
+            if passed := self._vetted((yield from self._draw(prompt, size, is_retry))):
+                return max(passed, key=lambda pair: pair[0])[1]
+        return None
 
     def _draw(self, prompt: FactPrompt, size: int, is_retry: bool) -> Generator[Request, list[str], list[Sentence]]:
         """A trained writer chooses how many of the next `size` facts to tell. Any other model is given them all."""

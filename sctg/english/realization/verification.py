@@ -18,6 +18,7 @@ from sctg.english.words import FUNCTION_WORDS, is_content_word, is_negated, stem
 
 _PERSONAL = word_set("he she his her him hers i we you our my your")
 _MARKS = re.compile(r"[|=\[\]{}<>#*]")
+_TWO_ARTICLES = re.compile(r"\b(?:[Tt]he|an?) The\b")
 _TIME_SPANS = word_set("year month week day hour minute second")
 _SPARE_WORDS = 2
 _MEASURES_OF_TYPES = {"pct": "%", "pc": "%", "percentage": "%", "abv": "%", "in": "inch", "c": "°C", "f": "°F"}
@@ -43,6 +44,8 @@ def faults_in(text: str, facts: Sequence[Statement], discourse: Discourse) -> It
     if _repeats(text, facts, said):
         yield "repetition"
     stops = sum(len(split_sentences(f"{part} A")) - 1 for part in sources)
+    if text.count(", and ") > 1 + said.count(", and "):
+        yield "run-on"
     if len(split_sentences(text)) > 1 + stops or set(_MARKS.findall(text)) - set(_MARKS.findall(said)):
         yield "form"
 
@@ -108,4 +111,4 @@ def _repeats(text: str, facts: Sequence[Statement], said: str) -> bool:
     names = {name.casefold() for name in (*subjects, *(value for fact in facts for value in values_of(fact)))}
     patterns = (re.compile(value_pattern(name)) for name in names - FUNCTION_WORDS if name)
     is_doubled = any(len(one.findall(text.casefold())) > len(one.findall(given)) for one in patterns)
-    return is_doubled or (stutters(text) and not stutters(said))
+    return is_doubled or (stutters(text) and not stutters(said)) or bool(_TWO_ARTICLES.search(text))
