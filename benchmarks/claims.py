@@ -46,7 +46,7 @@ def main(data: Path, model: str = DEFAULT_CHECKER) -> None:
         records = sctg.read(data / "checking" / f"{corpus}.jsonl.gz")
         checked: list[Any] = list(sctg.check(records, entail=True, model=model, threshold=0))
         domains = grouped((record.get("domain"), record) for record in checked)
-        for threshold in sorted({0.3, 0.5, 0.7, 0.9, DEFAULT_THRESHOLD, 1}):  # At 1, only the rules flag.
+        for threshold in sorted({0.5, 0.8, 0.95, DEFAULT_THRESHOLD, 1}):  # At 1, only the rules flag.
             report(corpus, threshold, [rates(own, threshold) for own in domains.values()])
         for domain in filter(None, domains):
             report(f"{corpus}/{domain}", DEFAULT_THRESHOLD, [rates(domains[domain], DEFAULT_THRESHOLD)])

@@ -31,7 +31,7 @@ def facts(records: list[Any]) -> Iterator[Any]:
     chance = random.Random(0)
     rows = [(row, text) for row in chance.sample(records, _ROWS) for text in read_aligned(row, DEFAULT_FIELDS)]
     corrupter = Corrupter([sentence for _, text in rows for sentence in text.sentences], 0)
-    for row, (sentences, is_sound) in rows:
+    for row, (sentences, is_sound, _) in rows:
         if not all(is_sound):
             continue
         chosen = chance.choice(sentences)

@@ -10,13 +10,13 @@ from mock_server import reply
 from support import fails, ok
 
 import sctg
-from sctg.checking.retrieval import PREMISE_WORDS, SourceIndex
+from sctg.checking.retrieval import PREMISE_WORDS, SPARE_WORDS, SourceIndex
 from sctg.english.realization.plain import describe
 from sctg.english.sources import source_of
 
 FILLER = "The weather stayed mild all over the county. " * 300
 SOURCE = f"Orley mill shut in May.\r\n\r\n{FILLER}Ada Okafor bought the  kiln. She paid in <b>cash</b>. {FILLER}"
-RECORD = {"text": SOURCE, "generated": {"text": "Okafor stole the kiln. Ferries sank."}}
+RECORD = {"text": SOURCE, "generated": {"text": "Okafor stole the kiln. It rained."}}
 
 
 def premise(record, claim):
@@ -40,7 +40,7 @@ WORDS = st.sampled_from(["mill", "kiln.", "Pier", "ferry\n", "shut.\n\n", "1841"
 @given(st.lists(WORDS, max_size=600).map(" ".join), st.lists(WORDS, max_size=8).map(" ".join))
 def test_a_premise_is_short_and_its_evidence_stands_at_its_offsets(source, claim):
     text, evidence = premise({"text": source}, claim)
-    assert len(text.split()) <= PREMISE_WORDS
+    assert len(text.split()) <= PREMISE_WORDS + SPARE_WORDS
     for passage, place in evidence:
         assert source[place["start"] : place["end"]].split() == passage.split()
         assert passage in text

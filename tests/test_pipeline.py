@@ -107,6 +107,9 @@ def test_wrong_requests_are_refused_before_a_model_loads():
 def test_the_shipped_models_are_small_plain_and_have_cards():
     models = ok("sctg-models").records
     assert {(model["name"], model["kind"], model["schema"], model["default"]) for model in models} == {
+        ("claim-checker", "checker", None, True),
+        ("fact-verifier", "verifier", None, True),
+        ("fact-writer", "writer", None, True),
         ("news-generator", "generator", "news", True),
         ("news-judge", "labeler", "news", False),
         ("news-labeler", "labeler", "news", True),

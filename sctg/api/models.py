@@ -25,7 +25,7 @@ def _describe(folder: ModelFolder) -> JsonObject:
 
 def _download(folders: Sequence[ModelFolder]) -> None:
     """Loading fetches the files that are needed and no others, and shows that they work."""
-    from sctg.runtime.networks import load_classifier, load_network
+    from sctg.runtime.networks import load_network
 
     classifiers = [folder for folder in folders if folder.kind in ("verifier", "checker")]
     bases = {folder.base: folder.kind != "labeler" for folder in folders if folder.base and folder not in classifiers}
@@ -33,7 +33,7 @@ def _download(folders: Sequence[ModelFolder]) -> None:
     for base, writes_text in bases.items():
         load_network(base, writes_text)
     for folder in classifiers:
-        load_classifier(folder)
+        load_network(folder, writes_text=False, classifies=True)
 
 
 @public()

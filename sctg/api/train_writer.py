@@ -66,8 +66,8 @@ def train_verifier(
         tuning = Tuning(tune, options.lora_rank, options.lora_layers or 0)
         schedule = options.schedule_for(VERIFIER_RATES[tune], epochs, batch_size)
         running = options.device, job.report, options.precision
-        pairs = right_and_wrong(texts, options.seed), right_and_wrong(held_out, 0)
-        train_entailment("verifier", *pairs, workspace, str(base), tuning, schedule, *running)
+        pairs, others = right_and_wrong(texts, options.seed), right_and_wrong(held_out, 0)
+        train_entailment("verifier", pairs, others, workspace, str(base), tuning, schedule, *running)
     return job.reports
 
 

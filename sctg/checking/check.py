@@ -26,7 +26,7 @@ def find_faults(record: Record, fields: Fields = DEFAULT_FIELDS, entailer: Entai
     generated = record["generated"]
     text = one_line(generated.get("text") or " ".join(units))
     approvals = Approvals(record, source, text)
-    evidence, unsupported = Evidence([*source.texts(), *approvals.sentences]), []
+    evidence, unsupported = Evidence([*source.texts(), *approvals.sentences]), list[JsonObject]()
     matcher = FactMatcher(text)
     facts = [] if generated.get("ground") == "text" else source.facts
     omitted = [fact for fact in facts if not (approvals.tells(fact) or matcher.mentions(fact))]

@@ -11,11 +11,10 @@ from sctg.english.language import parse_yes_or_no
 from sctg.english.sources import Source
 from sctg.instructions.questions import support_prompt
 from sctg.runtime.asking import Ask
-from sctg.runtime.batch_limit import BatchLimit
 from sctg.runtime.catalog import find_folder
 
 DEFAULT_CHECKER = "claim-checker"
-DEFAULT_THRESHOLD = 0.5
+DEFAULT_THRESHOLD = 0.9
 _SERVER_PREMISE_WORDS = 1200
 
 
@@ -65,10 +64,13 @@ class EntailmentModel(Entailer):
         batch_size: int = 8,
         threshold: float = DEFAULT_THRESHOLD,
     ) -> None:
+        from sctg.runtime.batch_limit import BatchLimit
         from sctg.runtime.entailment import load_entailment
 
         super().__init__(name, describe, threshold)
-        self._network, self._limit = load_entailment(find_folder(name) or name, device), BatchLimit(batch_size)
+        self._network = load_entailment(find_folder(name) or name, device)
+        # A CPU gains nothing from a batch, and pays for its padding.
+        self._limit = BatchLimit(1 if self._network.network.device.type == "cpu" else batch_size)
 
     def _doubts(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         return [1 - chance for chance in self._limit.map(self._network.probabilities, pairs)]

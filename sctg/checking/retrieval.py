@@ -18,7 +18,9 @@ from sctg.english.words import stems_in
 Describe = Callable[[Source], list[str]]
 PREMISE_WORDS = 170
 _LONGEST_PASSAGE = 80
-_MOST_EVIDENCE = 4
+_MOST_EVIDENCE = 8
+# A claim that sums up many passages needs them all, so evidence may run this far over.
+SPARE_WORDS = 110
 _CANDIDATES = 30
 
 
@@ -77,7 +79,7 @@ class SourceIndex:
         opening = range(min(len(self._passages), self._words))
         chosen, room = list[int](), self._words
         for at in dict.fromkeys([*evidence, *before[:1], *ranked[:3], *opening[:1], *before, *ranked, *opening]):
-            if not chosen or self._passages[at].words <= room:
+            if not chosen or self._passages[at].words <= room + SPARE_WORDS * (at in evidence):
                 chosen.append(at)
                 room -= self._passages[at].words
         text = " ".join(self._passages[at].text for at in sorted(chosen))

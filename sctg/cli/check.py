@@ -13,7 +13,7 @@ FLAGS = {
         f"fewer false alarms. The default is {DEFAULT_THRESHOLD}.",
         "--model NAME|DIR": f"The model for --entail. The default is {DEFAULT_CHECKER}.",
         **shared.DEVICE,
-        "--batch-size": "How many sentences the model reads at once.",
+        "--batch-size": "How many sentences the model reads at once on a GPU.",
         "--seed": "This has no effect, because checking draws no random numbers.",
     },
     **shared.SERVER,

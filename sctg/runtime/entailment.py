@@ -6,9 +6,10 @@ import torch
 
 from sctg.core.errors import ModelError
 from sctg.runtime.attention import use_near_positions
-from sctg.runtime.devices import choose_device
+from sctg.runtime.cache import cached_by_model
+from sctg.runtime.devices import choose_device, set_precision
 from sctg.runtime.folder import ModelFolder
-from sctg.runtime.networks import Network, Tokenizer, load_classifier
+from sctg.runtime.networks import Network, Tokenizer, load_network
 
 Pair = tuple[str, str]
 _TOKENS = 512
@@ -39,6 +40,10 @@ class EntailmentNetwork:
         return dict(self._tokenizer(premises, claims, return_tensors="pt", **options).to(self.network.device))
 
 
+@cached_by_model
 def load_entailment(model: ModelFolder | str, device: str = "auto") -> EntailmentNetwork:
-    name = model if isinstance(model, str) else model.name
-    return EntailmentNetwork(*load_classifier(model, choose_device(device).type), name)
+    where, (network, tokenizer) = choose_device(device), load_network(model, writes_text=False, classifies=True)
+    # Only DeBERTa's verdicts have been measured in int8.
+    if where.type == "cpu" and network.config.model_type == "deberta-v2":
+        set_precision(network, "int8")
+    return EntailmentNetwork(network.to(where), tokenizer, model if isinstance(model, str) else model.name)

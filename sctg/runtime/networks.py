@@ -15,7 +15,6 @@ from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, AutoModelF
 from transformers.pytorch_utils import Conv1D
 
 from sctg.core.errors import ModelError, SctgError
-from sctg.runtime.cache import cached_by_model
 from sctg.runtime.catalog import find_folder
 from sctg.runtime.folder import ModelFolder
 from sctg.runtime.hub import cache_first
@@ -61,12 +60,6 @@ def _load(model: ModelFolder | str, read: Callable[[str, dict[str, bool]], Loade
 
 def load_tokenizer(model: ModelFolder | str) -> Tokenizer:
     return _load(model, _read_tokenizer)
-
-
-@cached_by_model
-def load_classifier(model: ModelFolder | str, device: str = "cpu") -> tuple[Network, Tokenizer]:
-    network, tokenizer = load_network(model, writes_text=False, classifies=True)
-    return network.to(device), tokenizer
 
 
 def _read_tokenizer(source: str, options: dict[str, bool]) -> Tokenizer:
