@@ -1,7 +1,7 @@
 from functools import partial
 from typing import Annotated, Any, Literal
 
-from sctg.api.arguments import FilePath, Positive, Range, Rate, Records, pick, public, refuse
+from sctg.api.arguments import FilePath, Positive, Range, Rate, Records, Share, pick, public, refuse
 from sctg.api.defaults import given_schema, schema_for_run
 from sctg.api.job import InputOptions
 from sctg.api.training import NetworkOptions, TrainingJob
@@ -26,6 +26,7 @@ def train_labeler(
     spans: bool = False,
     window: Annotated[int, Range(64)] | None = None,
     depth: Positive | None = None,
+    moved: Share = 0.0,
     readers: Positive = 4,
     head_learning_rate: Rate = 1e-3,
     schema: FilePath | None = None,
@@ -34,6 +35,9 @@ def train_labeler(
     """Train a labeller on records whose units have roles, write it to the folder `output`, and return its reports."""
     refuse(
         window and (spans or not neighbours), "--window reads neighbours, and cannot go with --no-neighbours or --spans"
+    )
+    refuse(
+        moved and (spans or not neighbours), "--moved needs neighbours, and cannot go with --no-neighbours or --spans"
     )
     options = pick(NetworkOptions, shared)
     with TrainingJob("labeler", records, validation, shared) as job:
@@ -47,7 +51,7 @@ def train_labeler(
 
         tuning = Tuning(tune, options.lora_rank, options.lora_layers or 0, depth or 0)
         schedule = options.schedule_for(LEARNING_RATES[tune], epochs, batch_size)
-        head = training.HeadSettings(neighbours, readers, head_learning_rate, spans, window or 0)
+        head = training.HeadSettings(neighbours, readers, head_learning_rate, spans, window or 0, moved)
         running = options.device, job.report, options.precision
         training.train_labeler(documents, held_out, run_schema, workspace, str(base), tuning, schedule, head, *running)
     return job.reports

@@ -56,6 +56,7 @@ LABELER = {
     "--spans": "Learn from parts of units too, without neighbours. Such a labeller suits sctg-generate --guide.",
     "--window": "Let the encoder read N tokens of a document at once, in place of one unit. This suits --tune lora.",
     "--depth": "Keep only the first N layers of the encoder, for a faster labeller.",
+    "--moved": "The share of documents to read with some units moved, so that the labeller leans less on position.",
     "--readers": "How many small networks vote on each role, on top of the encoder.",
     "--head-learning-rate": "The learning rate of those networks, when the encoder learns too.",
 }

@@ -21,6 +21,7 @@ from sctg.core.sequences import chunks
 from sctg.labeling.corpus import LabelledDocument
 from sctg.labeling.cues import common_cues
 from sctg.labeling.labeler import HEAD_FILE, LabelerConfig, LabelerNetwork
+from sctg.labeling.moving import moved_order
 from sctg.runtime.batch_limit import BatchLimit
 from sctg.runtime.devices import choose_device, choose_precision
 from sctg.runtime.distributed import ProcessGroup
@@ -59,6 +60,7 @@ class HeadSettings:
 
     With `spans`, random runs of each unit's words are examples too, and there are no neighbours.
     With a `window`, the encoder itself reads that many tokens of the document at once.
+    `moved` is the chance that a document is read with some of its units out of place.
     """
 
     neighbours: bool = True
@@ -66,6 +68,7 @@ class HeadSettings:
     learning_rate: float = 1e-3
     spans: bool = False
     window: int = 0
+    moved: float = 0.0
 
 
 @dataclass
@@ -80,9 +83,9 @@ class _Example:
 class _Task:
     buckets = False  # The encoder sorts sentences by length itself.
 
-    def __init__(self, network: LabelerNetwork, device: torch.device) -> None:
+    def __init__(self, network: LabelerNetwork, device: torch.device, head: HeadSettings) -> None:
         self.processes, self.limit = ProcessGroup(device), BatchLimit(_ENCODED_TOGETHER)
-        self.network, self._device = network.to(device), device
+        self.network, self._device, self._head = network.to(device), device, head
         self.temperature = 1.0  # As fitted at the last validation.
 
     def _vectors(self, batch: Sequence[_Example]) -> list[torch.Tensor]:
@@ -92,7 +95,19 @@ class _Task:
     def losses(self, batch: Sequence[_Example]) -> Iterator[torch.Tensor]:
         return map(self._loss, chunks(batch, self.limit.size))
 
+    def _moved(self, example: _Example) -> _Example:
+        if torch.rand(1) >= self._head.moved:
+            return example
+        order = moved_order(example.labels.tolist(), random.Random(torch.rand(1).item()))
+        rows = [0, *(1 + place for place in order)]
+        # A vector that was read in a window tells where its unit stood.
+        vectors = None if example.vectors is None or self._head.window else example.vectors[rows]
+        return replace(
+            example, texts=[example.texts[row] for row in rows], labels=example.labels[order], vectors=vectors
+        )
+
     def _loss(self, batch: Sequence[_Example]) -> torch.Tensor:
+        batch = [self._moved(example) for example in batch] if self._head.moved else batch
         draws = torch.rand(len(batch), 2).tolist()
         sizes = zip((len(example.labels) for example in batch), draws, strict=True)
         ends = [1 + int(place * size) if chance < _CUT_SHARE else size for size, (chance, place) in sizes]
@@ -149,7 +164,7 @@ def train_labeler(
         network = LabelerNetwork(encoder, tokenizer, config)
         network.head(network.vectors([["", "Not every network gives a vector of one size for each token."]]))
     network.encoder.training_precision = precision
-    task = _Task(network, where)
+    task = _Task(network, where, head)
 
     examples, held_out = (list(_examples(part, network, config, schedule.seed)) for part in (documents, validation))
     _standardise(network, examples, held_out, frozen=tuning.method == "frozen")
