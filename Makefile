@@ -43,7 +43,7 @@ test-all: test
 
 gpu: install
 	HF_HUB_OFFLINE=1 $(BIN)/pytest tests/test_devices.py -k cuda
-	HF_HUB_OFFLINE=1 $(BIN)/python benchmarks/devices.py
+	HF_HUB_OFFLINE=1 $(BIN)/python benchmarks/gpu.py
 
 man: install
 	$(BIN)/python scripts/make_man_pages.py

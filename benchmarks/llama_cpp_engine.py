@@ -11,8 +11,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from sctg.runtime.aliases import Network
 from sctg.runtime.engines.spans import Span
-from sctg.runtime.networks import Network
 
 _LONGEST_BATCH = 8192
 _SILENCE = llama_cpp.llama_log_callback(lambda *_: None)
@@ -60,6 +60,8 @@ class _Sequence:
 
 class LlamaCppEngine:
     """With `unified`, all sequences share one cache, and otherwise each has its own."""
+
+    pads = False
 
     def __init__(
         self, network: Network, context: int, sequences: int, flash: bool = True, unified: bool = False

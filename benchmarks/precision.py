@@ -13,9 +13,12 @@ from sctg.core.records import Record
 from sctg.generation.examples import ExampleMaker
 from sctg.instructions.document import DEFAULT_CONTEXT, labelled_units
 from sctg.instructions.inline import Outline
-from sctg.runtime.backends.loading import make_engine
 from sctg.runtime.catalog import require_folder
-from sctg.runtime.engines.spans import Span
+from sctg.runtime.devices import set_precision
+from sctg.runtime.engines.int8_engine import Int8Engine
+from sctg.runtime.engines.spans import Engine, Span
+from sctg.runtime.engines.torch_engine import TorchEngine
+from sctg.runtime.int8.packing import pack_decoder
 from sctg.runtime.networks import load_network
 from sctg.runtime.sequences import CausalExample
 from sctg.runtime.tokens import Codec
@@ -28,7 +31,12 @@ def mean_loss(records: list[Record], precision: str) -> tuple[float, int]:
     """Through the engine that generation uses, so the cache's precision counts too."""
     network, tokenizer = load_network(MODEL, writes_text=True)
     maker = ExampleMaker(Codec(network, tokenizer, DEFAULT_CONTEXT), 256, branching=False)
-    engine = make_engine(network, DEFAULT_CONTEXT, precision=precision)
+    engine: Engine
+    if precision == "int8":
+        engine = Int8Engine(pack_decoder(network, DEFAULT_CONTEXT))
+    else:
+        set_precision(network, precision)
+        engine = TorchEngine(network)
     summed, targets = 0.0, 0
     for record in records:
         brief, units = labelled_units(record, MODEL.schema)
@@ -36,7 +44,7 @@ def mean_loss(records: list[Record], precision: str) -> tuple[float, int]:
         assert isinstance(example, CausalExample)
         size = example.tokens
         span = Span(engine.new_cache(size), example.ids, example.positions, np.tri(size, dtype=bool), size)
-        logits = torch.from_numpy(engine.logits([span]))
+        logits = torch.as_tensor(engine.logits([span]))
         summed += cross_entropy(logits, torch.tensor(example.labels), reduction="sum").item()
         targets += example.targets
     return summed / targets, targets

@@ -41,7 +41,7 @@ def llama_cpp(documents: int) -> Backend:
 
     network, tokenizer = load_network(MODEL, writes_text=True)
     engine = LlamaCppEngine(network, SETTINGS.context, documents + 1)
-    return CachedBackend(network, Codec(network, tokenizer, SETTINGS.context), documents, engine)
+    return CachedBackend(network, Codec(network, tokenizer, SETTINGS.context), documents, lambda: engine)
 
 
 def words_a_second(load: Callable[[int], Backend], documents: int) -> float:

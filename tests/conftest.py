@@ -11,7 +11,7 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 import pytest
 from hypothesis import settings
 from mock_server import MockServer
-from support import RELEASED
+from support import ENVIRONMENT, RELEASED
 
 from sctg.core.schema import load_schema
 from sctg.runtime import catalog
@@ -52,6 +52,11 @@ def weights_read(request, monkeypatch):
 
     monkeypatch.setattr(networks, "_read_weights", watched)
     return sources
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    os.environ["SCTG_CACHE"] = ENVIRONMENT["SCTG_CACHE"] = str(tmp_path_factory.mktemp("cache"))
 
 
 @pytest.fixture(scope="session")

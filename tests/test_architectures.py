@@ -219,7 +219,7 @@ def test_the_encoder_alone_of_a_t5_is_a_labellers_base(base, news, tmp_path):
 
 def test_a_hub_model_with_only_a_pickle_is_refused_and_sent_nowhere(base, monkeypatch):
     config, asked = transformers.AutoConfig.from_pretrained(base("gpt2")), []
-    monkeypatch.setattr("sctg.runtime.networks.cache_first", lambda source, load: load(True))
+    monkeypatch.setattr("sctg.runtime.networks.cache_first", lambda source, load, revision: load(True))
     monkeypatch.setattr(transformers.AutoConfig, "from_pretrained", lambda *_, **__: config)
     monkeypatch.setattr("transformers.modeling_utils.cached_file", lambda *_, **__: None)
     monkeypatch.setattr("transformers.modeling_utils.auto_conversion", lambda *given, **_: asked.append(given))

@@ -12,6 +12,7 @@ import pytest
 from support import RELEASED, Scripted, all_commands, ok, read, run
 
 import sctg
+from sctg.core.generation_config import DEFAULT_BATCH_SIZE
 from sctg.moved import MOVED
 
 COMMANDS = {" ".join(path): command for path, command in all_commands()}
@@ -25,6 +26,8 @@ def test_each_flag_takes_what_it_took(name):
         new = options[old["flag"]]
         assert (0 if new.is_flag else new.nargs, new.multiple) == (old["values"], "multiple" in old), old
         default = new.default if isinstance(new.default, int | float | str) and new.default is not False else None
+        if (name, old["flag"]) == ("sctg generate", "--batch-size"):  # Only on CUDA is it sized to the memory.
+            default = default or DEFAULT_BATCH_SIZE
         assert default == old.get("default"), old
         assert set(getattr(new.type, "choices", ())) >= set(old.get("choices", ())), old
         assert "range" not in old or [new.type.min, new.type.max, new.type.min_open] == old["range"], old

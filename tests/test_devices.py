@@ -167,7 +167,7 @@ def test_cards_without_peer_to_peer_get_the_settings_that_accelerate_asks_for(mo
 
 @needs_gpu
 def test_cuda_really_running_out_of_memory_is_survived(news, tmp_path):
-    # A document's cache is 37 MB, so 64 of them do not fit a gigabyte.
+    # A document's cache is 33 MB, so 64 of them do not fit a gigabyte.
     base = save_random(tmp_path, "llama", **{**SMALL, "hidden_size": 512, "num_hidden_layers": 8})
     backend = load_backend(base, resolve_config(GenerationOptions(), base, news, can_rank=False), "cuda", 64, "fp32")
     torch.cuda.empty_cache()
@@ -175,7 +175,7 @@ def test_cuda_really_running_out_of_memory_is_survived(news, tmp_path):
     written = []
     try:
         for number in range(64):
-            backend.submit(number, request(["The mill"]))
+            backend.submit(number, request([" mill" * 1000]))
         while len(written) < 64:
             for number, texts in backend.collect().items():
                 written += texts

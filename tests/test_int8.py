@@ -11,11 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import ROOT, ok
 
-from sctg.runtime.backends.loading import make_engine
 from sctg.runtime.catalog import require_folder
-from sctg.runtime.engines.int8_engine import ARCHITECTURES, Int8Engine, has_int8_engine
+from sctg.runtime.engines.int8_engine import Int8Engine
 from sctg.runtime.engines.spans import Span
-from sctg.runtime.int8.matrix import Int8Linear
+from sctg.runtime.engines.torch_engine import TorchEngine
+from sctg.runtime.int8.packing import DECODERS, Int8Linear, is_packable_decoder, pack_decoder
 from sctg.runtime.networks import load_network
 
 IDS = [(7 * place * place + 3) % 101 for place in range(75)]
@@ -42,6 +42,10 @@ def build(architecture, **settings):
     return network.eval().requires_grad_(False)
 
 
+def engine_for(network):
+    return Int8Engine(pack_decoder(network, 128))
+
+
 def span(cache, ids, start, end):
     return Span(cache, ids[start:end], list(range(start, end)), np.tri(end - start, end, start, bool), end - start)
 
@@ -63,7 +67,7 @@ def test_the_largest_sum_does_not_overflow_and_zeros_stay_zeros():
 @pytest.mark.parametrize(
     ("architecture", "settings"),
     [
-        *((architecture, {}) for architecture in ARCHITECTURES),
+        *((architecture, {}) for architecture in DECODERS),
         ("llama", {"attention_bias": True, "mlp_bias": True, "head_dim": 64, "num_key_value_heads": 4}),
         ("llama", {"rope_parameters": {"rope_type": "linear", "factor": 4.0, "rope_theta": 500.0}}),
     ],
@@ -71,15 +75,15 @@ def test_the_largest_sum_does_not_overflow_and_zeros_stay_zeros():
 def test_the_engine_gives_transformers_logits(architecture, settings):
     network = build(architecture, **settings)
     expected = network(torch.tensor([IDS])).logits[0].numpy()
-    assert has_int8_engine(network)
-    engine = Int8Engine(network, 128)
+    assert is_packable_decoder(network)
+    engine = engine_for(network)
     cache = engine.new_cache(80)
     found = np.concatenate([engine.logits([span(cache, IDS, *part)]) for part in ((0, 41), (41, 42), (42, 75))])
     np.testing.assert_allclose(found, expected, atol=0.03)
 
 
 def test_a_documents_logits_do_not_depend_on_its_batch():
-    engine = Int8Engine(build("llama"), 128)
+    engine = engine_for(build("llama"))
     alone = engine.logits([span(engine.new_cache(80), IDS, 0, 40)])
     for others in (1, 5, 70):
         spans = [span(engine.new_cache(80), IDS[::-1], 0, others), span(engine.new_cache(200), IDS, 0, 40)]
@@ -87,7 +91,7 @@ def test_a_documents_logits_do_not_depend_on_its_batch():
 
 
 def test_a_hidden_candidate_leaves_no_trace_and_a_kept_one_can_be_moved():
-    engine = Int8Engine(build("llama"), 128)
+    engine = engine_for(build("llama"))
     plain, shared = engine.new_cache(80), engine.new_cache(80)
     expected = engine.logits([span(plain, IDS, 0, 33)])
     visible = np.tri(34, dtype=bool)
@@ -100,7 +104,7 @@ def test_a_hidden_candidate_leaves_no_trace_and_a_kept_one_can_be_moved():
 
 
 def test_more_tokens_than_slots_are_refused():
-    engine = Int8Engine(build("llama"), 128)
+    engine = engine_for(build("llama"))
     with pytest.raises(IndexError):
         engine.logits([span(engine.new_cache(32), IDS, 0, 40)])
 
@@ -114,9 +118,8 @@ def test_int8_costs_the_shipped_generator_under_two_percent_in_loss():
         "[Historical Event] The mill opened in 1911 and once employed half of the valley.\n"
     )
     losses = {}
-    for precision in ("fp32", "int8"):
-        engine = make_engine(copy.deepcopy(network), 128, "cpu", precision)
-        logits = torch.from_numpy(engine.logits([span(engine.new_cache(128), ids, 0, len(ids) - 1)]))
+    for precision, engine in (("fp32", TorchEngine(copy.deepcopy(network))), ("int8", engine_for(network))):
+        logits = torch.as_tensor(engine.logits([span(engine.new_cache(128), ids, 0, len(ids) - 1)]))
         losses[precision] = torch.nn.functional.cross_entropy(logits, torch.tensor(ids[1:])).item()
     assert losses["int8"] == pytest.approx(losses["fp32"], rel=0.02)
 
@@ -124,7 +127,7 @@ def test_int8_costs_the_shipped_generator_under_two_percent_in_loss():
 @pytest.mark.slow
 def test_fresh_and_cached_kernels_agree_and_keep_to_the_threads_allowed(tmp_path):
     script = (
-        "import hashlib, torch, test_int8 as t; engine = t.Int8Engine(t.build('llama'), 128);"
+        "import hashlib, torch, test_int8 as t; engine = t.engine_for(t.build('llama'));"
         "logits = engine.logits([t.span(engine.new_cache(80), t.IDS, 0, 40)]);"
         "print(hashlib.sha1(logits.tobytes()).hexdigest(), torch.get_num_threads())"
     )

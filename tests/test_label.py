@@ -10,7 +10,7 @@ from support import INCIDENT_SCHEMA, LABELLED, RELEASED, fails, jsonl, read, run
 
 from sctg.core.schema import load_schema
 from sctg.labeling.asked import parse_role
-from sctg.labeling.encoder import windows
+from sctg.labeling.inputs import windows
 from sctg.labeling.loading import ZERO_SHOT_LABELER, default_labeler, load_labeler
 from sctg.labeling.records import label
 from sctg.labeling.training import fit_temperature

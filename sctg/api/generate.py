@@ -16,7 +16,7 @@ from sctg.api.loading import check_device, check_model
 from sctg.api.reusing import job_reusing
 from sctg.api.server import Server, ServerOptions, server_of
 from sctg.core.errors import RecordError, UsageError
-from sctg.core.generation_config import DEFAULT_BATCH_SIZE, GenerationConfig
+from sctg.core.generation_config import GenerationConfig
 from sctg.core.messages import warn
 from sctg.core.records import Fields, Record
 from sctg.core.schema import Schema
@@ -45,7 +45,7 @@ class ModelOptions:
     templates: FilePath | None = None
     device: Device = "auto"
     precision: Precision = "auto"
-    batch_size: Positive = DEFAULT_BATCH_SIZE
+    batch_size: Positive | None = None
     verifier: FilePath = DEFAULT_VERIFIER
 
 

@@ -18,6 +18,7 @@ def _describe(folder: ModelFolder) -> JsonObject:
         "kind": folder.kind,
         "schema": schema and schema.name,
         "base": folder.base,
+        "revision": folder.revision,
         "default": is_named and not (folder.kind == "labeler" and schema and schema.has_verbs),
         "path": str(folder.path),
     }

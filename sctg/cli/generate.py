@@ -4,6 +4,7 @@ import sctg
 from sctg.api.generation_options import DEFAULT_CANDIDATES, DEFAULT_ROUNDS, GUIDED_CANDIDATES, MAX_TOKENS
 from sctg.cli import shared
 from sctg.cli.flags import declare
+from sctg.core.generation_config import DEFAULT_BATCH_SIZE
 
 FLAGS = {
     "Common options": {
@@ -70,7 +71,8 @@ FLAGS = {
     "Hardware": {
         **shared.DEVICE,
         "--precision": "The number format. auto is int8 for models like Llama on a CPU, and bf16 on CUDA.",
-        "--batch-size": "How many documents are written at once.",
+        "--batch-size": "How many documents are written at once. The default is "
+        f"{DEFAULT_BATCH_SIZE}, or on CUDA as many as fill its memory.",
     },
     **shared.SERVER,
     **shared.BATCH_JOB,

@@ -60,7 +60,7 @@ def train_generator(
     where = choose_device(device)
     precision = choose_precision(precision, where, training=True)
     with seeded(schedule.seed):
-        network, tokenizer, source = load_for_training(base, tuning, writes_text=True)
+        network, tokenizer, source, revision = load_for_training(base, tuning, writes_text=True)
     codec = Codec(network, tokenizer, prompts.context)
     layout = prompts.layout or ("paper" if codec.encoder_decoder or prompts.definitions else "inline")
     branching = has_plain_attention(network, codec.context)
@@ -96,6 +96,7 @@ def train_generator(
             kind="generator",
             own_schema=schema,
             base=source,
+            revision=revision,
             tuning=tuning.method,
             layout=layout,
             modes=modes,

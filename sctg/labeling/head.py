@@ -7,7 +7,7 @@ from torch import nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pack_sequence, unpack_sequence
 
-from sctg.labeling.encoder import POOLS
+from sctg.labeling.inputs import POOLS
 
 _PLACE_FEATURES = 7
 _WIDTH = 192

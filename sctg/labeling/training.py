@@ -18,10 +18,11 @@ from sctg.core.messages import progress
 from sctg.core.schema import NO_ROLE, Schema
 from sctg.core.seeds import fingerprint
 from sctg.core.sequences import chunks
+from sctg.labeling.config import HEAD_FILE, LabelerConfig
 from sctg.labeling.corpus import LabelledDocument
 from sctg.labeling.cues import common_cues
-from sctg.labeling.labeler import HEAD_FILE, LabelerConfig, LabelerNetwork
 from sctg.labeling.moving import moved_order
+from sctg.labeling.network import LabelerNetwork
 from sctg.runtime.batch_limit import BatchLimit
 from sctg.runtime.devices import choose_device, choose_precision
 from sctg.runtime.distributed import ProcessGroup
@@ -159,7 +160,7 @@ def train_labeler(
     cues = common_cues(document.texts for document in documents)
     config = LabelerConfig(classes, cues, head.readers, head.neighbours and not head.spans, head.spans, head.window)
     with seeded(schedule.seed), loading(base):
-        encoder, tokenizer, source = load_for_training(base, tuning, writes_text=False)
+        encoder, tokenizer, source, revision = load_for_training(base, tuning, writes_text=False)
         config = replace(config, depth=encoder.config.num_hidden_layers)
         network = LabelerNetwork(encoder, tokenizer, config)
         network.head(network.vectors([["", "Not every network gives a vector of one size for each token."]]))
@@ -178,7 +179,7 @@ def train_labeler(
         settings = asdict(replace(config, temperature=task.temperature))
         about = {**workspace.provenance, "records": len(documents), **asdict(schedule), "precision": precision}
         folder = ModelFolder(path, workspace.model_name, "labeler", schema, source, tuning.method, settings=settings)
-        replace(folder, training=about | figures).write()
+        replace(folder, training=about | figures, revision=revision).write()
 
     return finish(task.processes, workspace, write)
 

@@ -4,9 +4,6 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-import torch
-from accelerate.utils.memory import should_reduce_batch_size
-
 from sctg.core.errors import ModelError
 
 Item = TypeVar("Item")
@@ -15,6 +12,9 @@ Result = TypeVar("Result")
 
 def smaller_batch(size: int, error: RuntimeError) -> int:
     """Raise the error again unless it is for lack of memory, which only CUDA has a class for."""
+    import torch
+    from accelerate.utils.memory import should_reduce_batch_size
+
     if not (isinstance(error, torch.OutOfMemoryError) or should_reduce_batch_size(error)):
         raise error
     if size <= 1:

@@ -8,6 +8,11 @@ from sctg.runtime.folder import DESCRIPTION_FILE, ModelFolder, is_model_folder, 
 
 SHIPPED = Path(__file__).parent / "shipped"
 CHECKPOINT_FILE = "checkpoint.safetensors"
+# The hub models that are defaults as they are, with no shipped folder to pin them.
+_ZERO_SHOT_REVISIONS = {
+    "HuggingFaceTB/SmolLM2-360M-Instruct": "a10cc1512eabd3dde888204e902eca88bddb4951",
+    "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
+}
 
 
 def shipped_models() -> list[ModelFolder]:
@@ -21,6 +26,21 @@ def find_folder(name: str) -> ModelFolder | None:
     if (Path(name) / CHECKPOINT_FILE).exists():
         raise ModelError(f"{name} holds unfinished training; go on with sctg-train --resume")
     return next((folder for folder in shipped_models() if folder.name == name), None)
+
+
+def weights_source(model: ModelFolder | str) -> str:
+    """Return the hub id or the folder that holds the full weights and the tokenizer."""
+    if isinstance(model, str):
+        return str(Path(model).resolve()) if Path(model).is_dir() else model
+    return str(model.path.resolve()) if model.tuning == "full" else str(model.base)
+
+
+def weights_revision(model: ModelFolder | str) -> str | None:
+    """Return the commit that the model is pinned to. A default's base has that pin wherever it is named."""
+    if isinstance(model, ModelFolder) and model.tuning != "full" and model.revision:
+        return model.revision
+    pins = _ZERO_SHOT_REVISIONS | {folder.base: folder.revision for folder in shipped_models() if folder.base}
+    return pins.get(weights_source(model))
 
 
 def default_folder(kind: str, schema: Schema) -> ModelFolder | None:

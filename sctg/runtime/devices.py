@@ -40,7 +40,7 @@ def set_precision(network: Any, precision: str) -> None:
         for weight in network.parameters():
             weight.data = weight.data.bfloat16()
     elif precision == "int8":
-        from sctg.runtime.int8.matrix import pack_linear_layers
+        from sctg.runtime.int8.packing import pack_linear_layers
 
         pack_linear_layers(network)
         try:

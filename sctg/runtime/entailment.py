@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import torch
 
 from sctg.core.errors import ModelError
+from sctg.runtime.aliases import Network, Tokenizer
 from sctg.runtime.attention import use_near_positions
 from sctg.runtime.cache import cached_by_model
 from sctg.runtime.devices import choose_device, set_precision
 from sctg.runtime.folder import ModelFolder
-from sctg.runtime.networks import Network, Tokenizer, load_network
+from sctg.runtime.networks import load_network
 
 Pair = tuple[str, str]
 _TOKENS = 512

@@ -83,7 +83,7 @@ def train_entailment(
     where = choose_device(device)
     precision = choose_precision(precision, where, training=True)
     with seeded(schedule.seed):
-        network, tokenizer, source = load_for_training(base, tuning, writes_text=False, classifies=True)
+        network, tokenizer, source, revision = load_for_training(base, tuning, writes_text=False, classifies=True)
     model = EntailmentNetwork(network, tokenizer, base)
     examples, held_out = _examples(pairs, model), _examples(validation, model)
     task = _Task(model, where, precision)
@@ -92,7 +92,10 @@ def train_entailment(
     def write(path: Path) -> None:
         save_network(network, tokenizer, tuning.method, path)
         training = {**workspace.provenance, "examples": len(examples), **asdict(schedule), "precision": precision}
-        ModelFolder(path, workspace.model_name, kind, None, source, tuning.method, training=training | figures).write()
+        name = workspace.model_name
+        ModelFolder(
+            path, name, kind, None, source, tuning.method, training=training | figures, revision=revision
+        ).write()
 
     return finish(task.processes, workspace, write)
 

@@ -16,7 +16,7 @@ DESCRIPTION_FILE = "sctg.json"
 class ModelFolder:
     """`tuning` says where the network is: `frozen` is the base, `lora` an adapter over it, `full` the folder.
 
-    An orderer has no network and no schema.
+    `revision` is the commit of the base on the hub. An orderer has no network and no schema.
     """
 
     path: Path
@@ -30,6 +30,7 @@ class ModelFolder:
     unit: str = "sentence"
     settings: JsonObject = field(default_factory=dict)
     training: JsonObject = field(default_factory=dict)
+    revision: str | None = None
 
     @property
     def schema(self) -> Schema:

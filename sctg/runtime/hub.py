@@ -9,6 +9,7 @@ from huggingface_hub import constants, get_hf_file_metadata, get_session, hf_hub
 from huggingface_hub.errors import OfflineModeIsEnabled
 
 from sctg.core.errors import ModelError
+from sctg.runtime.catalog import weights_revision
 
 Loaded = TypeVar("Loaded")
 
@@ -18,11 +19,11 @@ _VOCABULARIES += ("spiece.model", "spm.model", "tokenizer.model", "sentencepiece
 _PATIENCE_SECONDS = 5
 
 
-def cache_first(source: str, load: Callable[[bool], Loaded]) -> Loaded:
+def cache_first(source: str, load: Callable[[bool], Loaded], revision: str | None = None) -> Loaded:
     """`load` is told whether to keep to local files."""
     if Path(source).is_dir():
         return load(True)
-    if _is_downloaded(source):
+    if _is_downloaded(source, revision):
         try:
             return load(True)
         except OSError:
@@ -34,15 +35,21 @@ def cache_first(source: str, load: Callable[[bool], Loaded]) -> Loaded:
 def require_model(source: str) -> None:
     """Refuse a name that is neither a folder nor a model on the hub, without downloading it."""
     try:
-        if not (Path(source).is_dir() or _is_downloaded(source)):
+        if not (Path(source).is_dir() or _is_downloaded(source, weights_revision(source))):
             _require_hub(source)
             get_hf_file_metadata(hf_hub_url(source, "config.json"))
     except (OSError, ValueError, httpx2.HTTPError):
         raise ModelError(f"cannot load the model {source}: no such folder, and the hub does not offer it") from None
 
 
-def _is_downloaded(source: str) -> bool:
-    return any(isinstance(try_to_load_from_cache(source, name), str) for name in _VOCABULARIES)
+def downloaded_revision(source: str) -> str | None:
+    """Return the commit of a hub model's main branch, as it is in the cache."""
+    found = None if Path(source).is_dir() else try_to_load_from_cache(source, "config.json")
+    return Path(found).parent.name if isinstance(found, str) else None
+
+
+def _is_downloaded(source: str, revision: str | None) -> bool:
+    return any(isinstance(try_to_load_from_cache(source, name, revision=revision), str) for name in _VOCABULARIES)
 
 
 def _require_hub(source: str) -> None:

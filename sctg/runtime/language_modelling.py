@@ -7,11 +7,11 @@ import torch
 from torch.nn.functional import cross_entropy, softplus
 from torch.nn.utils.rnn import pad_sequence
 
+from sctg.runtime.aliases import Network
 from sctg.runtime.attention import use_plain_products
 from sctg.runtime.batch_limit import BatchLimit
 from sctg.runtime.devices import freeze_in_precision, mixed_precision
 from sctg.runtime.distributed import ProcessGroup
-from sctg.runtime.networks import Network
 from sctg.runtime.sequences import IGNORED, CausalExample, GeneratorExample
 
 # Padded tokens in one forward pass. A CPU gains nothing from a bigger pass, and pays for the padding.

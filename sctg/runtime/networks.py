@@ -15,15 +15,13 @@ from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, AutoModelF
 from transformers.pytorch_utils import Conv1D
 
 from sctg.core.errors import ModelError, SctgError
-from sctg.runtime.catalog import find_folder
+from sctg.runtime.aliases import Network, Tokenizer
+from sctg.runtime.catalog import find_folder, weights_revision, weights_source
 from sctg.runtime.folder import ModelFolder
-from sctg.runtime.hub import cache_first
+from sctg.runtime.hub import cache_first, downloaded_revision
 from sctg.runtime.isolation import quiet
 from sctg.runtime.training_config import Tuning
 
-# Networks and tokenizers come from transformers' Auto classes, which have no common static type.
-Network = Any
-Tokenizer = Any
 Loaded = TypeVar("Loaded")
 _FEWEST_TOKENS = 8
 
@@ -42,27 +40,21 @@ def loading(name: object) -> Iterator[None]:
         raise ModelError(f"cannot load the model {name}: {cause}") from error
 
 
-def weights_source(model: ModelFolder | str) -> str:
-    """Return the hub id or the folder that holds the full weights and the tokenizer."""
-    if isinstance(model, str):
-        return str(Path(model).resolve()) if Path(model).is_dir() else model
-    return str(model.path.resolve()) if model.tuning == "full" else str(model.base)
-
-
-def _load(model: ModelFolder | str, read: Callable[[str, dict[str, bool]], Loaded]) -> Loaded:
+def _load(model: ModelFolder | str, read: Callable[[str, dict[str, Any]], Loaded]) -> Loaded:
     """`read` takes the source and the options for `from_pretrained`."""
-    source = weights_source(model)
+    source, revision = weights_source(model), weights_revision(model)
     if Path(source).is_absolute() and not Path(source).is_dir():
         raise ModelError(f"cannot load the model {source}: no such folder")
+    options = {"trust_remote_code": False, "revision": revision}
     with loading(source):
-        return cache_first(source, lambda local: read(source, {"trust_remote_code": False, "local_files_only": local}))
+        return cache_first(source, lambda local: read(source, options | {"local_files_only": local}), revision)
 
 
 def load_tokenizer(model: ModelFolder | str) -> Tokenizer:
     return _load(model, _read_tokenizer)
 
 
-def _read_tokenizer(source: str, options: dict[str, bool]) -> Tokenizer:
+def _read_tokenizer(source: str, options: dict[str, Any]) -> Tokenizer:
     tokenizer = AutoTokenizer.from_pretrained(source, **options)
     # With no files, transformers makes one of special tokens and little else.
     if len(tokenizer) - len(tokenizer.added_tokens_decoder) < _FEWEST_TOKENS:
@@ -73,7 +65,7 @@ def _read_tokenizer(source: str, options: dict[str, bool]) -> Tokenizer:
 def _read_weights(kind: Any, source: str, options: dict[str, Any], encodes: bool = False) -> Network:
     """Refuse weights that the files lack, which transformers would leave random."""
     # Whatever the other options say, transformers would ask the hub whether the model is an adapter.
-    probe = {"local_files_only": options["local_files_only"]}
+    probe = {name: options[name] for name in ("local_files_only", "revision")}
     network, report = kind.from_pretrained(
         source, dtype=torch.float32, use_safetensors=True, adapter_kwargs=probe, output_loading_info=True, **options
     )
@@ -108,7 +100,7 @@ def _load_pretrained(
     if isinstance(model, ModelFolder):
         depth = model.settings.get("depth") or depth
 
-    def read(source: str, options: dict[str, bool]) -> tuple[Network, Tokenizer]:
+    def read(source: str, options: dict[str, Any]) -> tuple[Network, Tokenizer]:
         config = AutoConfig.from_pretrained(source, **options)
         if depth and depth < config.num_hidden_layers:
             _keep_layers(config, depth)
@@ -157,8 +149,8 @@ def load_network(model: ModelFolder | str, writes_text: bool, classifies: bool =
 
 def load_for_training(
     base: str, tuning: Tuning, writes_text: bool, classifies: bool = False
-) -> tuple[Network, Tokenizer, str]:
-    """Return the network with its trainable part set up, its tokenizer, and the source of its full weights.
+) -> tuple[Network, Tokenizer, str, str | None]:
+    """Return the network with its trainable part set up, its tokenizer, and the source and revision of its weights.
 
     A base that is itself an sctg adapter goes on from that adapter's weights.
     """
@@ -176,7 +168,8 @@ def load_for_training(
             dry_run(network.get_base_model())
     if tuning.method != "lora":
         network.requires_grad_(tuning.method == "full")
-    return network, tokenizer, weights_source(start)
+    source = weights_source(start)
+    return network, tokenizer, source, weights_revision(start) or downloaded_revision(source)
 
 
 def _add_adapter(network: Network, tuning: Tuning) -> Network:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from sctg.core.errors import ModelError
-from sctg.runtime.networks import Network, Tokenizer
+from sctg.runtime.aliases import Network, Tokenizer
 from sctg.runtime.replies import with_thinking_closed
 
 _PLACEHOLDER = "SCTGPROMPT"

@@ -9,11 +9,12 @@ from torch.nn.utils.rnn import pad_sequence
 
 from sctg.core.errors import ModelError
 from sctg.core.records import Record
+from sctg.runtime.aliases import Network, Tokenizer
 from sctg.runtime.batch_limit import BatchLimit
 from sctg.runtime.cache import cached_by_model
 from sctg.runtime.devices import choose_device
 from sctg.runtime.folder import ModelFolder
-from sctg.runtime.networks import Network, Tokenizer, load_network
+from sctg.runtime.networks import load_network
 from sctg.runtime.tokens import Codec
 from sctg.scoring.metric import Counts, Figures, Metric, generated_text
 

@@ -36,7 +36,7 @@ def train_writer(
     where = choose_device(device)
     precision = choose_precision(precision, where, training=True)
     with seeded(schedule.seed):
-        network, tokenizer, source = load_for_training(base, tuning, writes_text=True)
+        network, tokenizer, source, revision = load_for_training(base, tuning, writes_text=True)
     codec = Codec(network, tokenizer, DEFAULT_CONTEXT)
     if codec.encoder_decoder:
         raise ModelError(f"a writer needs a causal model, such as SmolLM2 or GPT-2, and {base} is an encoder-decoder")
@@ -55,7 +55,15 @@ def train_writer(
         settings = {"context": codec.context}
         name = workspace.model_name
         ModelFolder(
-            path, name, "writer", None, source, tuning.method, settings=settings, training=training | figures
+            path,
+            name,
+            "writer",
+            None,
+            source,
+            tuning.method,
+            settings=settings,
+            training=training | figures,
+            revision=revision,
         ).write()
 
     return finish(task.processes, workspace, write)

@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 
 from sctg.runtime.backend import Request
-from sctg.runtime.backends.local import Candidate
+from sctg.runtime.backends.local import Candidate, Draw
 from sctg.runtime.engines.spans import Cache, Span
 
 # Guidance reads each token twice. After this many, the text so far holds the model to its course.
 GUIDED_TOKENS = 16
+
+
+def slots_needed(context: int, candidates: int, max_tokens: int, is_guided: bool) -> int:
+    return context + candidates * max_tokens + is_guided * (candidates + 1) * GUIDED_TOKENS
 
 
 @dataclass
@@ -23,14 +26,6 @@ class CachedCandidate(Candidate):
 
     slots: list[int] = field(default_factory=list)
     negative_slots: list[int] = field(default_factory=list)
-
-
-class Draw(NamedTuple):
-    """The candidates that draw from a row of a span's logits, and the row for the negative prompt, if there is one."""
-
-    candidates: list[CachedCandidate]
-    row: int
-    negative_row: int | None
 
 
 def _shared_length(first: Sequence[int], second: Sequence[int]) -> int:
@@ -64,20 +59,26 @@ class DocumentCache:
     def open_candidates(self) -> list[CachedCandidate]:
         return [candidate for candidate in self.candidates if not candidate.done]
 
-    def next_span(self) -> tuple[Span, list[Draw]]:
-        """Return the tokens to read next, and who draws from their logits."""
-        return self._prompts() if self._filled < len(self.prompt) else self._last_tokens()
+    @property
+    def has_prompt_to_read(self) -> bool:
+        return self._filled < len(self.prompt)
 
-    def _prompts(self) -> tuple[Span, list[Draw]]:
+    def next_span(self, first_row: int) -> tuple[Span, list[Draw]]:
+        """Return the tokens to read next, and who draws from their logits, which will start at `first_row`."""
+        return self._prompts(first_row) if self.has_prompt_to_read else self._last_tokens(first_row)
+
+    def _prompts(self, first_row: int) -> tuple[Span, list[Draw]]:
         start, length, own = self._filled, len(self.prompt), self.negative[self._shared :]
         self._filled = length + len(own)
         visible = np.tri(self._filled - start, self._filled, start, dtype=bool)
         visible[length - start :, self._shared : length] = False
         positions = [*range(start, length), *range(self._shared, len(self.negative))]
         span = Span(self.cache, self.prompt[start:] + own, positions, visible, 1 + len(own))
-        return span, [Draw(self.candidates, 0, len(own) or None)]
+        return span, [
+            Draw(self.candidates, self.prompt, self.request, first_row, first_row + len(own) if own else None)
+        ]
 
-    def _last_tokens(self) -> tuple[Span, list[Draw]]:
+    def _last_tokens(self, first_row: int) -> tuple[Span, list[Draw]]:
         active, length = self.open_candidates(), len(self.prompt)
         written = len(active[0].ids)
         is_guided = bool(self.negative) and written < GUIDED_TOKENS
@@ -92,4 +93,7 @@ class DocumentCache:
         self._filled += len(rows)
         ids = [candidate.ids[-1] for candidate in active] * (1 + is_guided)
         span = Span(self.cache, ids, [before + written - 1 for _, before, _ in rows], visible, len(rows))
-        return span, [Draw([one], row, len(active) + row if is_guided else None) for row, one in enumerate(active)]
+        return span, [
+            Draw([one], self.prompt, self.request, row, row + len(active) if is_guided else None)
+            for row, one in enumerate(active, first_row)
+        ]

@@ -8,10 +8,10 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 from transformers.modeling_outputs import BaseModelOutput
 
+from sctg.runtime.aliases import Network
 from sctg.runtime.backend import Request
-from sctg.runtime.backends.local import Candidate, LocalModel
+from sctg.runtime.backends.local import Candidate, Draw, LocalModel
 from sctg.runtime.batch_limit import BatchLimit
-from sctg.runtime.networks import Network
 from sctg.runtime.tokens import Codec
 
 # Taking finished rows out copies the whole cache, so it waits until no more than this share is left.
@@ -63,10 +63,13 @@ class EncoderDecoderBackend(LocalModel):
                 cache=kept,
                 use_cache=True,
             )
-            logits, kept = output.logits[:, -1].float().cpu().numpy(), output.cache
-            for index, own in zip(active, logits, strict=True):
-                if not candidates[index].done:
-                    self.extend([candidates[index]], own, prompts[index], rows[index].request)
+            kept = output.cache
+            draws = [
+                Draw([candidates[index]], prompts[index], rows[index].request, place)
+                for place, index in enumerate(active)
+                if not candidates[index].done
+            ]
+            self.draw(output.logits[:, -1].float(), draws)
             places = [place for place, index in enumerate(active) if not candidates[index].done]
             if not places:
                 return candidates

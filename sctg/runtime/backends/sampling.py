@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from sctg.core.schema import Decoding
 
 _LOWEST_EXPONENT = -80.0  # Any lower gives subnormal floats, which are slow.
-_LEAST_PLAUSIBLE = -4.6  # The log of a token's probability over that of the likeliest.
-_OUT_OF_REACH = -1e4
+LEAST_PLAUSIBLE = -4.6  # The log of a token's probability over that of the likeliest.
+OUT_OF_REACH = -1e4
 
 
 def draw_token(logits: NDArray[np.float32], decoding: Decoding, uniform: float) -> int:
@@ -32,5 +32,5 @@ def draw_token(logits: NDArray[np.float32], decoding: Decoding, uniform: float) 
 
 def guided(logits: NDArray[np.float32], negative: NDArray[np.float32], scale: float) -> NDArray[np.float32]:
     """Classifier-free guidance. As in contrastive decoding, a token that was implausible stays out of reach."""
-    plausible = logits >= logits.max() + _LEAST_PLAUSIBLE
-    return np.where(plausible, negative + np.float32(scale) * (logits - negative), logits + np.float32(_OUT_OF_REACH))
+    plausible = logits >= logits.max() + LEAST_PLAUSIBLE
+    return np.where(plausible, negative + np.float32(scale) * (logits - negative), logits + np.float32(OUT_OF_REACH))

@@ -7,11 +7,11 @@ from typing import Any
 import torch
 from transformers import GenerationConfig, LogitsProcessorList, StoppingCriteriaList
 
+from sctg.runtime.aliases import Network
 from sctg.runtime.backend import Request
 from sctg.runtime.backends.local import LocalModel
 from sctg.runtime.batch_limit import smaller_batch
 from sctg.runtime.isolation import quiet, seeded
-from sctg.runtime.networks import Network
 from sctg.runtime.tokens import Codec
 
 

@@ -1,26 +1,14 @@
-"""A Llama-like network with 8-bit weights, run on the CPU without torch's cost for each small step."""
+"""A Llama-like network with 8-bit weights, run on the CPU without torch."""
 
 from typing import Any
 
 import numpy as np
-import torch
 
 from sctg.runtime.engines.spans import Span, join
 from sctg.runtime.int8 import kernels
-from sctg.runtime.int8.matrix import Floats, Int8Linear
+from sctg.runtime.int8.matrix import Floats, Int8Matrix
+from sctg.runtime.int8.packed import Arrays, PackedNetwork
 from sctg.runtime.int8.tiles import PANEL_WIDTH
-from sctg.runtime.networks import Network
-
-# Each is tested against transformers' own forward pass.
-ARCHITECTURES = ("llama", "mistral", "qwen2")
-
-
-def has_int8_engine(network: Network) -> bool:
-    return bool(
-        network.config.model_type in ARCHITECTURES
-        and network.config.hidden_act == "silu"
-        and network.model.layers[0].self_attn.head_dim % PANEL_WIDTH == 0
-    )
 
 
 class _Cache:
@@ -41,29 +29,26 @@ class _Cache:
 
 
 class _Layer:
-    def __init__(self, layer: Any) -> None:
-        attention, mlp = layer.self_attn, layer.mlp
-        self.attention_norm = layer.input_layernorm.weight.detach().numpy().copy()
-        self.mlp_norm = layer.post_attention_layernorm.weight.detach().numpy().copy()
-        self.into_attention = Int8Linear(attention.q_proj, attention.k_proj, attention.v_proj).multiply
-        self.out_of_attention = Int8Linear(attention.o_proj).multiply
-        self.into_mlp = Int8Linear(mlp.gate_proj, mlp.up_proj).multiply
-        self.out_of_mlp = Int8Linear(mlp.down_proj).multiply
+    def __init__(self, parts: dict[str, Arrays], number: int) -> None:
+        self.attention_norm = parts[f"{number}.attention_norm"]["weight"]
+        self.into_attention = Int8Matrix(**parts[f"{number}.into_attention"])
+        self.out_of_attention = Int8Matrix(**parts[f"{number}.out_of_attention"])
+        self.mlp_norm = parts[f"{number}.mlp_norm"]["weight"]
+        self.into_mlp = Int8Matrix(**parts[f"{number}.into_mlp"])
+        self.out_of_mlp = Int8Matrix(**parts[f"{number}.out_of_mlp"])
 
 
 class Int8Engine:
-    """Takes the network's layers from it, to free their memory."""
+    pads = False
 
-    def __init__(self, network: Network, context: int) -> None:
-        model, self._config = network.model, network.config
-        self._features: int = model.layers[0].self_attn.head_dim
-        self._embeddings = model.embed_tokens.weight.detach().numpy()
-        self._layers = [_Layer(model.layers.pop(0)) for _ in range(len(model.layers))]
-        self._final_norm = model.norm.weight.detach().numpy().copy()
-        self._head = Int8Linear(network.lm_head).multiply
-        self._cosines, self._sines = (
-            part[0].numpy() for part in model.rotary_emb(torch.empty(0), torch.arange(context)[None])
+    def __init__(self, network: PackedNetwork) -> None:
+        parts, self._config = network.parts, network.config
+        self._features: int = self._config.head_dim
+        self._embeddings, self._cosines, self._sines = (
+            parts["embeddings"][name] for name in ("tokens", "cosines", "sines")
         )
+        self._layers = [_Layer(parts, number) for number in range(self._config.num_hidden_layers)]
+        self._final_norm, self._head = parts["final_norm"]["weight"], Int8Matrix(**parts["head"])
 
     def new_cache(self, slots: int) -> _Cache:
         return _Cache(len(self._layers), self._config.num_key_value_heads, slots, self._features)

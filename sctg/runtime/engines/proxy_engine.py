@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
+from sctg.runtime.aliases import Logits
 from sctg.runtime.engines.spans import Cache, Engine, Span
 
 
@@ -22,13 +22,16 @@ class ProxyEngine:
 
     def __init__(self, large: Engine, tuned: Engine, untuned: Engine) -> None:
         self._engines = large, tuned, untuned
+        self.pads = any(engine.pads for engine in self._engines)
 
     def new_cache(self, slots: int) -> _Caches:
         return _Caches([engine.new_cache(slots) for engine in self._engines])
 
-    def logits(self, spans: list[Span]) -> NDArray[np.float32]:
-        large, tuned, untuned = (
+    def logits(self, spans: list[Span]) -> Logits:
+        parts = [
             engine.logits([replace(span, cache=span.cache.parts[number]) for span in spans])
             for number, engine in enumerate(self._engines)
-        )
+        ]
+        # On a CPU, only some of the three may run in int8.
+        large, tuned, untuned = parts if len({*map(type, parts)}) == 1 else map(np.asarray, parts)
         return large + tuned - untuned

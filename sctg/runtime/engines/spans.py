@@ -1,8 +1,7 @@
 """What the cached back end needs of an engine.
 
-The new tokens of every document go through the network as one row, with no padding. Only attention is done
-document by document. A document's candidates share its prompt's keys and values, and a mask hides them from
-each other.
+The new tokens of every document go through the network as one row, with no padding. Only attention tells the
+documents apart. A document's candidates share its prompt's keys and values, and a mask hides them from each other.
 """
 
 from dataclasses import dataclass
@@ -10,6 +9,8 @@ from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+
+from sctg.runtime.aliases import Logits
 
 
 class Cache(Protocol):
@@ -31,9 +32,11 @@ class Span:
 
 
 class Engine(Protocol):
+    pads: bool  # Whether attention takes as long for each span as for the longest.
+
     def new_cache(self, slots: int) -> Cache: ...
 
-    def logits(self, spans: list[Span]) -> NDArray[np.float32]:
+    def logits(self, spans: list[Span]) -> Logits:
         """Read the spans into their caches, and return a row for each wanted token."""
 
 

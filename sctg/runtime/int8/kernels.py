@@ -1,4 +1,4 @@
-"""The steps of a Llama layer, other than its linear ones."""
+"""The steps of a Llama or BERT layer, other than its linear ones."""
 
 from typing import Any
 
@@ -12,6 +12,10 @@ from sctg.runtime.int8.tiles import PANEL_WIDTH, TILE_ROWS, kernel, multiply_til
 HIDDEN = np.float32(-1e30)
 _ONE, _LOG2_E, _EXP_LIMIT = np.float32(1), np.float32(np.log2(np.e)), np.float32(80)
 _FIXED_POINT = np.float32(2**30)  # A sum of integers can be vectorised without changing its value.
+_NORMAL_TAIL = tuple(
+    np.array([0.2316419, 0.31938153, -0.356563782, 1.781477937, -1.821255978, 1.330274429], np.float32)
+)
+_LOG_ROOT_TWO_PI = np.float32(np.log(2 * np.pi) / 2)
 _POWER_OF_TWO = tuple(np.polyfit(np.linspace(0, 1), 2 ** np.linspace(0, 1), 4).astype(np.float32))
 
 
@@ -44,6 +48,34 @@ def add_and_normalise(stream: Floats, update: Floats, weight: Floats, epsilon: f
         scale = np.float32(1 / np.sqrt(squares / width + epsilon))
         for column in range(width):
             out[row, column] = stream[row, column] * scale * weight[column]
+
+
+@kernel()
+def add_and_standardise(rows: Floats, added: Floats, weight: Floats, bias: Floats, epsilon: float) -> None:
+    """Replace `rows` with the layer norm of their sum with `added`."""
+    width = rows.shape[1]
+    for number in range(len(rows)):
+        row, total, squares = rows[number], 0.0, 0.0
+        for column in range(width):
+            row[column] += added[number, column]
+        for column in range(width):
+            total += row[column]
+            squares += np.float64(row[column]) ** 2
+        mean = total / width
+        centre, scale = np.float32(mean), np.float32(1 / np.sqrt(max(0.0, squares / width - mean**2) + epsilon))
+        for column in range(width):
+            row[column] = (row[column] - centre) * scale * weight[column] + bias[column]
+
+
+@kernel()
+def gelu(rows: Floats) -> None:
+    """In place, with the normal distribution's tail from Abramowitz and Stegun, 26.2.17."""
+    (p, a, b, c, d, e), flat = _NORMAL_TAIL, rows.reshape(-1)
+    for index in range(len(flat)):
+        x = flat[index]
+        t = _ONE / (_ONE + p * abs(x))
+        tail = ((((e * t + d) * t + c) * t + b) * t + a) * t * _exp(np.float32(-0.5) * x * x - _LOG_ROOT_TWO_PI)
+        flat[index] = max(x, np.float32(0)) - abs(x) * tail
 
 
 @kernel()
@@ -81,7 +113,7 @@ def _weigh(scores: Floats, bias: Floats) -> Any:
 
 
 @kernel()
-def _attend_head(vectors: Floats, head: int, keys: Any, values: Any, bias: Floats, out: Floats) -> None:
+def _attend_head(vectors: Floats, head: int, keys: Any, values: Any, bias: Floats, causal: bool, out: Floats) -> None:
     """For one document and one head of keys: store the new keys and values, then answer the queries that share it."""
     (new, filled), (heads, features) = bias.shape, out.shape[1:]
     shared_heads = (vectors.shape[1] - heads) // 2
@@ -98,7 +130,7 @@ def _attend_head(vectors: Floats, head: int, keys: Any, values: Any, bias: Float
     unscaled[:] = 1
     for first in range(0, new * group, TILE_ROWS):
         rows = min(TILE_ROWS, new * group - first)
-        seen = old + (first + rows - 1) // group + 1  # No token sees a slot after its own.
+        seen = old + (first + rows - 1) // group + 1 if causal else filled
         for row in range(rows):
             query = vectors[(first + row) // group, head * group + (first + row) % group]
             for feature in range(features):
@@ -130,4 +162,18 @@ def attend(vectors: Floats, layer: int, spans: Any, biases: Floats, out: Floats)
         keys = carray(pointer_to(span[0] + offset), (slots // PANEL_WIDTH, features, PANEL_WIDTH), np.uint16)
         values = carray(pointer_to(span[1] + offset), (features // PANEL_WIDTH, slots, PANEL_WIDTH), np.uint16)
         bias = biases[bias_start : bias_start + new * filled].reshape(new, filled)
-        _attend_head(vectors[first : first + new], head, keys, values, bias, out[first : first + new])
+        _attend_head(vectors[first : first + new], head, keys, values, bias, True, out[first : first + new])
+
+
+@kernel(parallel=True)
+def attend_both_ways(vectors: Floats, edges: Any, zeros: Floats, out: Floats) -> None:
+    """Each token sees the whole of its own text, which runs from one of the `edges` to the next."""
+    texts, (heads, features) = len(edges) - 1, out.shape[1:]
+    for task in prange(heads * texts):
+        head, text = np.int64(task) // texts, np.int64(task) % texts
+        first, end = edges[text], edges[text + 1]
+        length = end - first
+        keys = np.zeros(((length + PANEL_WIDTH - 1) // PANEL_WIDTH, features, PANEL_WIDTH), np.uint16)
+        values = np.empty((features // PANEL_WIDTH, length, PANEL_WIDTH), np.uint16)
+        bias = zeros[: length * length].reshape(length, length)
+        _attend_head(vectors[first:end], head, keys, values, bias, False, out[first:end])

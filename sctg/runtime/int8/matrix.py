@@ -2,14 +2,11 @@
 
 from typing import Any
 
-import numba
 import numpy as np
-import torch
 from numba import prange
 from numpy.typing import NDArray
-from torch.nn.functional import pad
-from transformers.pytorch_utils import Conv1D
 
+from sctg.runtime.int8.threads import share_threads_with_torch
 from sctg.runtime.int8.tiles import PANEL_WIDTH, TILE_ROWS, kernel, multiply_tile
 
 Floats = NDArray[np.float32]
@@ -48,46 +45,17 @@ def _multiply(x: Floats, levels: int, panels: Any, scales: Floats, biases: Float
                     sums[lane] = sums[lane] * step + bias[lane]
 
 
-class Int8Linear(torch.nn.Module):
+class Int8Matrix:
     """One or more layers that read the same input, with their outputs side by side. Each output has its own scale."""
 
-    def __init__(self, *layers: Any) -> None:
-        super().__init__()
-        threads = torch.get_num_threads()
-        numba.set_num_threads(min(threads, numba.config.NUMBA_NUM_THREADS))
-        # On its first use, numba resets the OpenMP pool that it shares with torch to all the cores.
-        torch.set_num_threads(threads)
-        weight = torch.cat([layer.weight.T if isinstance(layer, Conv1D) else layer.weight for layer in layers]).detach()
-        self._outputs, self._inputs = weight.shape
-        bias = torch.zeros(self._outputs) if layers[0].bias is None else torch.cat([layer.bias for layer in layers])
-        padding = -self._outputs % PANEL_WIDTH
-        weight = pad(weight, (0, self._inputs % 2, 0, padding))
-        scales = weight.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
-        weight.div_(scales).round_()
-        # Quantise the inputs as finely as possible without letting any sum of products overflow 32 bits.
-        self._levels = min(2**15 - 1, int(0.99 * 2**31 / weight.norm(1, dim=1).max().clamp(min=1)))
-        pairs = weight.to(torch.int8).view(torch.int16).reshape(-1, PANEL_WIDTH, weight.shape[1] // 2)
-        self._panels = pairs.transpose(1, 2).contiguous().numpy().view(np.uint16)
-        self._scales = scales.reshape(-1, PANEL_WIDTH).numpy()
-        self._biases = pad(bias.detach(), (0, padding)).reshape(-1, PANEL_WIDTH).numpy()
-        # Some architectures read their layers' dtype from here.
-        self.weight = torch.empty(self._outputs, 0)
+    def __init__(self, sizes: Any, panels: Any, scales: Floats, biases: Floats) -> None:
+        share_threads_with_torch()
+        self.outputs, self._inputs, self._levels = sizes.tolist()
+        self._panels, self._scales, self._biases = panels, scales, biases
 
-    def multiply(self, x: Floats) -> Floats:
+    def __call__(self, x: Floats) -> Floats:
         if x.shape[1] != self._inputs:
             raise ValueError(f"the layer takes {self._inputs} inputs, not {x.shape[1]}")
         padded = np.empty((len(x), self._scales.size), np.float32)
         _multiply(x, self._levels, self._panels, self._scales, self._biases, padded)
-        return np.ascontiguousarray(padded[:, : self._outputs])
-
-    def forward(self, x: torch.Tensor) -> torch.Tensor:
-        rows = x.detach().reshape(-1, x.shape[-1]).contiguous().numpy()
-        return torch.from_numpy(self.multiply(rows)).view(*x.shape[:-1], self._outputs)
-
-
-def pack_linear_layers(network: torch.nn.Module) -> None:
-    """Give any network 8-bit weights, in place. It can then run on the CPU only, and cannot learn."""
-    for parent in list(network.modules()):
-        for name, layer in list(parent.named_children()):
-            if type(layer) in (torch.nn.Linear, Conv1D):
-                setattr(parent, name, Int8Linear(layer))
+        return np.ascontiguousarray(padded[:, : self.outputs])
