@@ -20,6 +20,7 @@ def check(
     records: Records,
     *,
     strict: bool = False,
+    allow_cuts: bool = False,
     entail: bool = False,
     threshold: Annotated[float, Range(0, 1)] | None = None,
     model: FilePath | None = None,
@@ -32,6 +33,7 @@ def check(
     server, name = server_of(shared), str(model or shared.get("served_name") or "")
     for flag, value in (("--endpoint", server), ("--model", model), ("--threshold", threshold)):
         refuse(value is not None and not entail, f"{flag} needs --entail")
+    refuse(allow_cuts and not strict, "--allow-cuts needs --strict")
     refuse(server and not name, "--endpoint needs --model, the name of a chat model there")
     refuse(server and threshold is not None, "--threshold has no effect with --endpoint, which answers yes or no")
     if entail and not server:
@@ -52,7 +54,7 @@ def check(
 
         def check_one(record: Record) -> Record:
             done = check_record(record, job.fields, entailer)
-            return hold_if_faulty(done) if strict else done
+            return hold_if_faulty(done, allow_cuts) if strict else done
 
         yield from job.records.map(check_one)
 

@@ -7,6 +7,7 @@ from sctg.api.job import InputOptions
 from sctg.api.training import TrainingJob
 from sctg.core.records import JsonObject
 from sctg.planning.chain import ChainPlanner, read_example
+from sctg.reviewing.norm import NORM_FILE, Norm
 
 
 @public(InputOptions)
@@ -31,6 +32,6 @@ def train_planner(
         planner = ChainPlanner.learn(examples)
         figures = {"records": len(examples), **compare_plans(planner, examples, roles, seed)}
         figures |= {f"validation_{key}": value for key, value in compare_plans(planner, held_out, roles, seed).items()}
-        planner.save(roles, workspace, figures)
+        planner.save(roles, workspace, figures, {NORM_FILE: Norm("", (one.roles for one in examples)).as_json(roles)})
         job.report(figures)
     return job.reports

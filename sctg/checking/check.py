@@ -15,7 +15,7 @@ from sctg.english.evidence import Evidence
 from sctg.english.ingredients import allowed_foods, foods_outside
 from sctg.english.matching import FactMatcher
 from sctg.english.quotes import with_whole_quotations
-from sctg.english.sources import draft_units, source_of
+from sctg.english.sources import cut_units, draft_units, source_of
 
 _FAULTS_NAMED = 3
 _LIST_NUMBER = re.compile(r"^\d\d?[.)] (?=\S)")
@@ -48,6 +48,8 @@ def find_faults(record: Record, fields: Fields = DEFAULT_FIELDS, entailer: Entai
         found += [(clause, "claim") for clause in reversals if clause in unit]
         entries = [{"unit": index, "text": text, "kind": kind} for text, kind in dict.fromkeys(found)]
         unsupported += _with_verdicts(entries, verdicts[index], entailer) if entailer else entries
+    if generated.get("ground") == "text":
+        return Faults(unsupported, cut_units(record, generated))
     return Faults(unsupported, [fact.index for fact in omitted])
 
 
@@ -69,11 +71,14 @@ def check(record: Record, fields: Fields = DEFAULT_FIELDS, entailer: Entailer | 
     return {**record, "generated": draft | {"entailer": entailer.name} if entailer else draft}
 
 
-def hold_if_faulty(record: Record) -> Record:
+def hold_if_faulty(record: Record, allow_cuts: bool = False) -> Record:
     """Raise `Held` for a checked record in which anything was found."""
     generated = record["generated"]
     faults = [f"the {one['kind']} {one['text'][:60]!r} is unsupported" for one in generated["unsupported"]]
-    faults += [f"fact {index} is omitted" for index in generated["omitted"]]
+    if generated.get("ground") != "text":
+        faults += [f"fact {index} is omitted" for index in generated["omitted"]]
+    elif generated["omitted"] and not allow_cuts:
+        faults.insert(0, f"it cuts {len(generated['omitted'])} of the article's units (--allow-cuts accepts that)")
     if faults:
         more = f"; and {len(faults) - _FAULTS_NAMED} more" if len(faults) > _FAULTS_NAMED else ""
         raise Held(f"held back: {'; '.join(faults[:_FAULTS_NAMED])}{more}", record)

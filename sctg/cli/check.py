@@ -8,6 +8,7 @@ from sctg.cli.flags import declare
 FLAGS = {
     "Options": {
         "--strict": "Hold back a draft that has any fault: send it to --rejects, not to the output, and exit with 4.",
+        "--allow-cuts": "With --strict, pass a retelling by --ground text that leaves out some of the article.",
         "--entail": "Also ask a model whether the record supports each sentence.",
         "--threshold": f"Flag a sentence if the model's doubt is above this. Lower it to miss less, or raise it for "
         f"fewer false alarms. The default is {DEFAULT_THRESHOLD}.",

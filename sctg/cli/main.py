@@ -5,8 +5,8 @@ import click
 
 from sctg.cli.flags import SETTINGS, example_section, version
 
-COMMANDS = """import clean split segment label plan order-facts make-instructions train generate check score render
-models""".split()
+COMMANDS = """import clean split segment label annotate plan order-facts make-instructions train generate check
+review profile score render models""".split()
 EXAMPLE = """echo '{"title": "Mill shuts", "text": "Orley mill shut on Monday. It opened in 1911."}' |
   sctg segment | sctg label | sctg generate --mode past | sctg render"""
 

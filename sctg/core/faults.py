@@ -7,7 +7,8 @@ from sctg.core.records import JsonObject, Record
 
 
 class Faults(NamedTuple):
-    """`unsupported` holds {unit, text, kind} and perhaps {confidence, evidence}. `omitted` holds indexes of facts."""
+    """`unsupported` holds {unit, text, kind} and perhaps {confidence, evidence}. `omitted` holds indexes of facts,
+    or for a retelling those of the units that it cut."""
 
     unsupported: list[JsonObject]
     omitted: list[int]

@@ -22,6 +22,8 @@ class Unit(TypedDict, total=False):
     forced: bool
     facts: list[int]
     fallback: bool
+    source: int
+    moved: bool
 
 
 class Fact(TypedDict):
@@ -30,6 +32,13 @@ class Fact(TypedDict):
     subject: NotRequired[str]
     text: NotRequired[str]
     role: NotRequired[str]
+
+
+class Finding(TypedDict):
+    kind: str
+    role: str
+    units: list[int]
+    message: str
 
 
 class Generated(TypedDict, total=False):
@@ -50,6 +59,7 @@ class Generated(TypedDict, total=False):
     entailer: str
     style: str
     approved: list[JsonObject]
+    gaps: list[JsonObject]
 
 
 class Record(TypedDict, total=False):
@@ -66,7 +76,8 @@ class Record(TypedDict, total=False):
     orders: list[list[str]]
     order_reasons: list[str]
     references: list[str]
-    findings: list[JsonObject]
+    findings: list[Finding]
+    norm: JsonObject
     generated: Generated
     scores: dict[str, float]
     ratings: dict[str, float]

@@ -74,12 +74,15 @@ class Decoding:
 
 @dataclass(frozen=True)
 class Schema:
+    """`in_order` says that documents mostly have the roles in the order in which they are listed."""
+
     name: str
     document: str
     roles: tuple[Role, ...]
     decoding: Decoding = Decoding()
     rules: Rules = Rules()
     templates: tuple[Template, ...] = ()
+    in_order: bool = field(default=False, repr=False)
 
     @property
     def has_verbs(self) -> bool:
@@ -142,7 +145,9 @@ def schema_from_table(table: JsonObject, source: str) -> Schema:
     roles = _roles(table.get("roles"), source)
     ids = [role.id for role in roles]
     decoding, rules = _decoding(table.get("decoding", {}), source), _rules(table.get("rules", {}), ids, source)
-    return Schema(name, document, roles, decoding, rules, _templates(table.get("templates", {}), ids, source))
+    if not isinstance(in_order := table.get("in_order", False), bool):
+        raise SchemaError(f"{source}: in_order must be true or false")
+    return Schema(name, document, roles, decoding, rules, _templates(table.get("templates", {}), ids, source), in_order)
 
 
 def _refuse_misspelled(table: JsonObject, shape: type, place: str) -> None:
@@ -151,7 +156,7 @@ def _refuse_misspelled(table: JsonObject, shape: type, place: str) -> None:
     for key in sorted(table.keys() - known):
         if near := get_close_matches(key.lower(), known, 1, 0.8):
             raise SchemaError(f'{place}: has "{key}"; did you mean "{near[0]}"?')
-        if key in ("templates", "rules", "decoding", "document"):
+        if key in ("templates", "rules", "decoding", "document", "in_order"):
             raise SchemaError(f'{place}: has "{key}", which belongs at the top of the file')
 
 

@@ -76,6 +76,14 @@ def _items(path: str, encoding: str) -> Iterator[Line]:
             yield from (one for one in split_lines(path, chain(map(_utf8, chunks), [b""])) if isinstance(one, Line))
 
 
+def read_items(path: str, encoding: str) -> Iterator[Line]:
+    """Yield the items of a JSON array, or the lines of JSON Lines."""
+    try:
+        yield from _items(path, encoding)
+    except UnicodeError:
+        raise SctgError(file_prefix(path) + wrong_encoding(encoding)) from None
+
+
 def read_json(path: str, objects: Objects) -> Iterator[Line]:
     item: JsonObject = {}
     count, last_line, encoding = 0, 0, objects.table.encoding
@@ -89,14 +97,11 @@ def read_json(path: str, objects: Objects) -> Iterator[Line]:
         item = dict(decode_record(raw))
         return objects.make(item)
 
-    try:
-        for count, line in enumerate(_items(path, encoding), 1):
-            made = line if line.fault else entry(path, line.number, line.content, partial(make, line.content))
-            # A whole array may be on one line.
-            is_unclear, last_line = made.fault and line.number == last_line, line.number
-            yield replace(made, fault=f"item {count}: {made.fault}") if is_unclear else made
-    except UnicodeError:
-        raise SctgError(file_prefix(path) + wrong_encoding(encoding)) from None
+    for count, line in enumerate(read_items(path, encoding), 1):
+        made = line if line.fault else entry(path, line.number, line.content, partial(make, line.content))
+        # A whole array may be on one line.
+        is_unclear, last_line = made.fault and line.number == last_line, line.number
+        yield replace(made, fault=f"item {count}: {made.fault}") if is_unclear else made
     if count:
         objects.finish(path)
     lists = [key for key, value in item.items() if isinstance(value, list) and value[1:] and isinstance(value[0], dict)]

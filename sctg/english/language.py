@@ -3,7 +3,7 @@
 import re
 
 from sctg.core.generation_config import Language
-from sctg.core.schema import Schema
+from sctg.core.schema import NO_ROLE, Schema
 from sctg.english.words import is_common, is_content_word
 
 # How thinking starts when the template has opened the block.
@@ -63,8 +63,8 @@ def parse_role(reply: str, schema: Schema) -> str | None:
     """Return the role that the reply's first line is, or the only one that it names."""
     line = _spaced(reply.strip().partition("\n")[0])
     names = {_spaced(name): role.id for role in schema.roles for name in (role.label, role.id) if _spaced(name).strip()}
-    if line in names:
-        return names[line]
+    if line in names or line == _spaced(NO_ROLE):
+        return names.get(line, NO_ROLE)
     named = [name for name in names if name in line]
     # "Future Consequences" does not also name "Consequences".
     roles = {names[name] for name in named if not any(name != other and name in other for other in named)}

@@ -5,7 +5,17 @@ from typing import NamedTuple
 
 from sctg.core.concordance import Concordance
 from sctg.core.errors import RecordError
-from sctg.core.records import DEFAULT_FIELDS, Fields, Record, generated_units_of, string_at, strings_at, units_of
+from sctg.core.records import (
+    DEFAULT_FIELDS,
+    Fields,
+    Generated,
+    Record,
+    generated_units_of,
+    string_at,
+    strings_at,
+    units_of,
+)
+from sctg.core.schema import NO_ROLE
 from sctg.core.text import one_line
 from sctg.english.splitting import split_sentences
 from sctg.english.statements import Statement, statements_of
@@ -51,6 +61,18 @@ def draft_units(record: Record) -> list[str]:
         whole = Concordance(" ".join(units))
         return units + [sentence for sentence in sentences if not units or sentence not in whole]
     return units
+
+
+def cut_units(record: Record, draft: Generated) -> list[int]:
+    """Return the record's own units that a retelling does not tell. Bylines and the like are no loss."""
+    listed = (unit.get("facts") for unit in draft.get("units") or [])
+    told = {number for numbers in listed if isinstance(numbers, list) for number in numbers if isinstance(number, int)}
+    kept = Concordance(one_line(draft.get("text") or ""))
+    return [
+        number
+        for number, unit in enumerate(units_of(record))
+        if unit.get("role") != NO_ROLE and number not in told and one_line(unit["text"]) not in kept
+    ]
 
 
 def _require_within_limit(texts: Sequence[str]) -> None:

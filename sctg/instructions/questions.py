@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from sctg.core.schema import Schema
+from sctg.core.schema import NO_ROLE, Role, Schema
 from sctg.core.text import one_line
 from sctg.instructions.document import as_text
 from sctg.runtime.asking import Prompt
 
 _NEIGHBOUR_CHARACTERS = 300
+NOTHING = Role(NO_ROLE, "Nothing", "It is only a greeting, a sign-off, a name, a date or a heading.")
 
 QUESTIONS = {
     "fluency": "how fluent it is: whether its sentences are grammatical and read naturally",
@@ -17,6 +18,7 @@ QUESTIONS = {
 
 def role_prompt(schema: Schema, title: str, texts: Sequence[str], index: int) -> Prompt:
     roles = "".join(f"- {role.label}: {role.definition}\n" for role in schema.roles)
+    roles += f"- {NO_ROLE.title()}: {NOTHING.definition}\n"
     first, previous = texts[0] if index > 1 else "", texts[index - 1] if index else ""
     around = {"Title": title, "First sentence": first, "Sentence before": previous}
     lines = (f"{key}: {as_text(text[:_NEIGHBOUR_CHARACTERS], schema)}\n" for key, text in around.items() if text)
@@ -30,8 +32,9 @@ def role_prompt(schema: Schema, title: str, texts: Sequence[str], index: int) ->
 
 
 def multiple_choice_frame(schema: Schema, letters: str) -> tuple[str, str]:
-    """Return what goes before and after a sentence, to ask for the letter of its role."""
-    options = (f"\n({key}) {role.label}: {role.definition}" for key, role in zip(letters, schema.roles, strict=True))
+    """Return what goes before and after a sentence, to ask for the letter of its role. One more letter is for none."""
+    roles = zip(letters, (*schema.roles, NOTHING), strict=False)
+    options = (f"\n({key}) {role.label}: {role.definition}" for key, role in roles)
     tail = f'"\nWhich option best describes what the sentence tells?\nOptions:{"".join(options)}\nAnswer:'
     return f'Sentence from a {schema.document}: "', tail
 

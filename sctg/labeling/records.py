@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
 from sctg.core.errors import RecordError
+from sctg.core.findings import without_review
 from sctg.core.keeping import with_schema, without_scores
 from sctg.core.records import DEFAULT_FIELDS, Fields, Generated, Record, Unit, generated_units_of, units_of
 from sctg.core.resuming import Stage, without
@@ -54,7 +55,7 @@ def labeling_stage(relabel: bool = False) -> Stage:
 
     def source(record: Record) -> Record:
         generated: Record = {"generated": unlabelled(record["generated"])} if "generated" in unit_lists(record) else {}
-        return unlabelled(record) | generated
+        return unlabelled(without_review(record)) | generated
 
     def is_done(record: Record) -> bool:
         keys = ("role", "confidence") if relabel else ("role",)
@@ -91,7 +92,7 @@ def label_outcomes(
 
 
 def _prepare(record: Record, relabel: bool, fields: Fields) -> _Job:
-    copy = (without_scores(record, "accuracy", "divergence", "labels") if relabel else record).copy()
+    copy = (without_review(without_scores(record, "accuracy", "divergence", "labels")) if relabel else record).copy()
     parts: list[Record | Generated] = []
     for owner, units in unit_lists(record).items():
         if any(relabel or not unit.get("role") for unit in units):

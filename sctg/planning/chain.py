@@ -3,7 +3,7 @@
 import json
 import random
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, Self
 
 from sctg.core.errors import ModelError, TrainingError
@@ -75,10 +75,15 @@ class ChainPlanner:
         except (ValueError, TypeError) as error:
             raise ModelError(f"{source} is damaged ({type(error).__name__}: {error})") from None
 
-    def save(self, schema: Schema, workspace: Workspace, figures: JsonObject) -> ModelFolder:
+    def save(
+        self, schema: Schema, workspace: Workspace, figures: JsonObject, files: Mapping[str, str] | None = None
+    ) -> ModelFolder:
+        """`files` are other texts for the folder, by name."""
         steps = [(before, *rest) for before, followers in self._followers.items() for rest in followers]
         with workspace.finishing() as path:
             (path / PLANNER_FILE).write_text(json.dumps({"lengths": self._lengths, "steps": steps}) + "\n")
+            for name, text in (files or {}).items():
+                (path / name).write_text(text)
             about = workspace.provenance | figures
             ModelFolder(path, workspace.model_name, "planner", schema, None, None, training=about).write()
         return read_folder(workspace.path)

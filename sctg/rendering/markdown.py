@@ -24,6 +24,7 @@ class MarkdownRenderer:
         blocks = [f"## {escape(title)}" if title else "---"]
         if passage.notice:
             blocks.append(f"> {passage.notice.strip('[]')}")
+        blocks += (f"**{escape(finding)}**" for finding in passage.review_lines(self._roles))
         if self._roles and passage.units:
             blocks.append("\n".join(map(self._item, passage.units)))
         else:
@@ -34,7 +35,13 @@ class MarkdownRenderer:
 
     def _item(self, unit: UnitView) -> str:
         role, found = (escape(self._legend.label(one)) for one in (unit.role, unit.found))
-        notes = (f" *(reads as: {found})*" if unit.missed else "") + " *(fallback)*" * unit.fallback
-        remarks = [*map(escape, unit.facts), *(f"**{escape(fault)}**" for fault in unit.faults)]
+        notes = (f" *(reads as: {found})*" if unit.missed else "") + "".join(f" *({mark})*" for mark in unit.marks)
+        remarks = [*map(escape, unit.facts), *(f"**{escape(fault)}**" for fault in (*unit.faults, *unit.notes))]
         remarks += [f"Source: {escape(passage)}" for passage in unit.evidence]
-        return "\n  - ".join([f"- {f'**{role}:** ' if role else ''}{escape(unit.text)}{notes}", *remarks])
+        opening = f"**{role}:** " * bool(role) + f"({unit.number}) " * bool(unit.number)
+        return "\n  - ".join(
+            [
+                f"- {opening}{escape(unit.text)}{notes}",
+                *remarks,
+            ]
+        )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sctg.core.facts import as_text
 from sctg.core.faults import stored_faults
+from sctg.core.findings import stored_findings
 from sctg.core.records import Fields, Record
 from sctg.core.sheets import sheet_header, sheet_row
 from sctg.rendering.view import Passage, generated_passage, printable, source_passage
@@ -19,6 +20,7 @@ class Sheet:
         self._found = ["text"] if source else ["draft", "check", "unsupported", "omitted", "notes"]
         was_judged = any(isinstance(one := first.get("generated"), dict) and one.get("entailer") for first in firsts)
         self._found += ["evidence"] * (was_judged and not source)
+        self._found += ["findings"] * any(stored_findings(first) is not None for first in firsts)
         self._found += ["notice"] * (notice and not source) + ["system"] * (len(firsts) > 1)
 
     def header(self) -> str:
@@ -39,6 +41,7 @@ class Sheet:
             "omitted": "; ".join(passage.omitted),
             "evidence": "\n".join(dict.fromkeys(line for unit in passage.units for line in unit.evidence)),
             "notes": "; ".join(passage.gaps),
+            "findings": " ".join(finding["message"] for finding in stored_findings(record) or []),
             "notice": passage.notice.strip("[]"),
             "system": printable(system),
         }

@@ -8,11 +8,12 @@ from tabulate import tabulate
 
 from sctg.core.errors import RecordError
 from sctg.core.records import JsonObject
+from sctg.core.sequences import grouped
 from sctg.rendering import markdown
 from sctg.rendering.view import printable
 
 SIGNIFICANT = 0.05
-_WIDE_SCALES = ("bleu", "rouge", "perplexity")
+_WIDE_SCALES = ("bleu", "rouge", "perplexity", "length")
 
 
 class Table(NamedTuple):
@@ -27,8 +28,8 @@ def is_score_line(record: Mapping[str, object]) -> bool:
 def checked_score_line(line: JsonObject) -> JsonObject:
     tests = line.get("against", {})
     if isinstance(tests, dict) and all(isinstance(test, dict) for test in tests.values()):
-        numbers = [*map(line.get, ("value", "low", "high", "spread")), *(test.get("p") for test in tests.values())]
-        names = [line["metric"], line["signature"], line.get("system", "")]
+        numbers = [*map(line.get, ("value", "low", "high", "spread", "p")), *(test.get("p") for test in tests.values())]
+        names = [line["metric"], line["signature"], line.get("system", ""), line.get("baseline", "")]
         if all(isinstance(one, int | float | None) for one in numbers) and all(isinstance(one, str) for one in names):
             return line
     raise RecordError("not a score as sctg-score writes them")
@@ -44,6 +45,15 @@ def _cell(line: JsonObject | None) -> str:
 
 
 def score_tables(lines: Sequence[JsonObject]) -> list[Table]:
+    own, compared = ([line for line in lines if ("baseline" in line) == flag] for flag in (False, True))
+    tables = _tables_by_system(own) if own else []
+    for (system, baseline), some in grouped(((one.get("system"), one["baseline"]), one) for one in compared).items():
+        rows = [[line["metric"], _cell(line), "" if line.get("p") is None else f"{line['p']:.3f}"] for line in some]
+        tables.append(Table([f"{system} against {baseline}", "value", "p"], rows))
+    return tables
+
+
+def _tables_by_system(lines: Sequence[JsonObject]) -> list[Table]:
     """A row for each system, as in the paper. The breakdowns are too many for columns, so they follow as rows."""
     cells = {(line.get("system", ""), line["metric"]): line for line in lines}
     systems, metrics = (list(dict.fromkeys(key[side] for key in cells)) for side in (0, 1))
@@ -63,8 +73,10 @@ def score_notes(lines: Sequence[JsonObject]) -> list[str]:
         notes.append("± is the standard deviation over seeds.")
     if baselines := dict.fromkeys(name for line in lines for name in line.get("against", {})):
         notes.append(f"A star marks a difference from {' or '.join(baselines)} (paired test, p < {SIGNIFICANT}).")
-    signed = (f"{line['metric'].partition('/')[0]}: {line['signature']}" for line in lines)
-    return [*notes, *dict.fromkeys(signed)]
+    if any("baseline" in line for line in lines):
+        notes.append("p is from a permutation test over documents. The halves are those of the corpus named second.")
+    signed = grouped(dict.fromkeys((line["signature"], line["metric"].partition("/")[0]) for line in lines))
+    return [*notes, *(f"{', '.join(names)}: {signature}" for signature, names in signed.items())]
 
 
 def format_scores(lines: Sequence[JsonObject], style: str = "table") -> str:

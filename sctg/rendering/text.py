@@ -1,7 +1,7 @@
 """A record as text for a terminal or a file."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from sctg.core.records import DEFAULT_FIELDS, Fields, Record
 from sctg.core.schema import Schema
@@ -23,6 +23,12 @@ class TextRenderer:
         lines = [self._paint(title, _BOLD)] if title else []
         if passage.notice:
             lines += [self._paint(line, _DIM) for line in self._wrap(passage.notice)]
+        for finding in passage.review_lines(self._roles):
+            lines += [self._paint(line, _BOLD) for line in self._wrap(f"{'!! ' * bool(passage.findings)}{finding}")]
+        if self._roles and passage.norm:
+            lines += self._strips(
+                {"Proposed" if passage.proposed else "This text": passage.roles, "Usual": passage.norm}
+            )
         if self._roles and passage.units:
             body = list(self._beside_roles(passage.units))
         else:
@@ -32,16 +38,36 @@ class TextRenderer:
             body += [*self._wrap(fact), *(self._paint(f"    {line}", _DIM) for line in self._wrap(reason, 4) if line)]
         return "\n".join([*lines, *([""] if lines and body else []), *body]) + "\n\n"
 
+    def _style(self, role: str) -> str:
+        colour = self._legend.number(role)
+        return _DIM * bool(role) if colour is None else _COLOURS[colour % len(_COLOURS)]
+
+    def _strips(self, strips: Mapping[str, Sequence[str]]) -> Iterator[str]:
+        """A letter stands for each unit, and a long document is thinned to the length of its norm."""
+        letters, size = (
+            self._legend.letters([role for roles in strips.values() for role in roles]),
+            len(strips["Usual"]),
+        )
+        for name, roles in strips.items():
+            shown = [roles[place * len(roles) // size] for place in range(size)] if roles else []
+            yield f"{name:<11}" + "".join(self._paint(letters[role], self._style(role)) for role in shown)
+        key = ", ".join(f"{letter}={self._legend.label(role)}" for role, letter in letters.items())
+        yield from (self._paint(" " * 11 + line, _DIM) for line in self._wrap(key, 11))
+
     def _beside_roles(self, units: list[UnitView]) -> Iterator[str]:
         label = self._legend.label
         margin = max(len(label(unit.role)) + 2 * bool(unit.role) for unit in units)
         for unit in units:
-            colour = self._legend.number(unit.role)
-            style = _DIM * bool(unit.role) if colour is None else _COLOURS[colour % len(_COLOURS)]
-            note = (f" [reads as: {label(unit.found)}]" if unit.missed else "") + " [fallback]" * unit.fallback
-            for number, line in enumerate(self._wrap(unit.text + note, margin)):
+            style, text = self._style(unit.role), f"{unit.number}. " * bool(unit.number) + unit.text
+            note = (f" [reads as: {label(unit.found)}]" if unit.missed else "") + "".join(
+                f" [{mark}]" for mark in unit.marks
+            )
+            for number, line in enumerate(self._wrap(text + note, margin)):
                 yield self._paint(("" if number else label(unit.role)).ljust(margin) + line, style)
-            remarks = [*((f"<- {fact}", _DIM) for fact in unit.facts), *((f"!! {one}", _BOLD) for one in unit.faults)]
+            remarks = [
+                *((f"<- {fact}", _DIM) for fact in unit.facts),
+                *((f"!! {one}", _BOLD) for one in (*unit.faults, *unit.notes)),
+            ]
             remarks += [(f"   source: {passage}", "") for passage in unit.evidence]
             for remark, weight in remarks:
                 yield from (self._paint(" " * (margin + 4) + line, weight) for line in self._wrap(remark, margin + 4))

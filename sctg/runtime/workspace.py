@@ -12,7 +12,8 @@ from sctg.runtime.catalog import CHECKPOINT_FILE
 from sctg.runtime.folder import DESCRIPTION_FILE, is_model_folder
 
 _STAGING = ".finishing"
-_MODEL_FILES = "adapter_* model*.safetensors* head.safetensors config.json orderer.json planner.json rules.txt".split()
+_MODEL_FILES = """adapter_* model*.safetensors* head.safetensors config.json orderer.json planner.json norm.json
+rules.txt""".split()
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,11 @@ def interval(resampled: Values) -> tuple[float, float]:
     return float(low), float(high)
 
 
+def recentred(resampled: Values, value: float) -> Values:
+    """Resampling adds noise of its own, and noise only ever raises a divergence."""
+    return np.maximum(0, resampled - np.nanmedian(resampled) + value)
+
+
 def paired_p(difference: float, resampled: Values, documents: int) -> float:
     """The two-tailed paired bootstrap: how often the difference strays from its mean by as much as it is from 0."""
     defined = resampled[~np.isnan(resampled)]

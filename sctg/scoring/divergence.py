@@ -10,6 +10,7 @@ from sctg.core.records import Record, generated_units_of, roles_of, units_of
 from sctg.core.schema import Schema
 from sctg.core.seeds import fingerprint
 from sctg.core.sequences import position_bin
+from sctg.scoring.bootstrap import Values
 from sctg.scoring.metric import Counts, Figures, Metric, names_of
 
 _EPSILON = 1e-8
@@ -23,10 +24,17 @@ def role_sequence(record: Record, schema: Schema, generated: bool = False) -> li
     return [role.id for role in schema.plan(roles)]
 
 
+def divergence(table: Values, epsilon: float = 0.0) -> float:
+    """From counts as [reference or other, part of the document, role], return the mean KL divergence of the parts."""
+    reference, other = table / np.maximum(table.sum(2, keepdims=True), 1) + epsilon
+    return float((reference * np.log(reference / other)).sum(1).mean())
+
+
 class Divergence(Metric):
     """`reference` holds a corpus's role sequences. Without it, each record's own units are its reference."""
 
     name = "divergence"
+    scores_own_text = True
 
     def __init__(
         self, schema: Schema, bins: int = 10, smoothing: str = "add-one", reference: Sequence[list[str]] | None = None
@@ -39,7 +47,10 @@ class Divergence(Metric):
         return all(self._sequences(record)[self._reference is not None :])
 
     def _sequences(self, record: Record) -> tuple[list[str], list[str]]:
-        generated = role_sequence(record, self._schema, generated=True)
+        has_draft = record.get("generated") is not None or record.get("units") is None
+        if not has_draft and self._reference is None:
+            raise RecordError('no "generated" to compare with its "units"; give --reference FILE, or use sctg-profile')
+        generated = role_sequence(record, self._schema, generated=has_draft)
         if self._reference is None and record.get("units") is None:
             raise RecordError('no "units" to compare with; give --reference FILE')
         return [] if self._reference is not None else role_sequence(record, self._schema), generated
@@ -68,16 +79,15 @@ class Divergence(Metric):
         if not table.sum((1, 2)).all():
             return {}
         table += self._smoothing == "add-one"
-        epsilon = _EPSILON if self._smoothing == "epsilon" else 0
-        reference, generated = table / np.maximum(table.sum(2, keepdims=True), 1) + epsilon
-        return {self.name: float((reference * np.log(reference / generated)).sum(1).mean())}
+        return {self.name: divergence(table, _EPSILON if self._smoothing == "epsilon" else 0)}
 
     def own_figures(self, record: Record, counts: Counts) -> Figures:
         return self.figures(self.count([record])[0])
 
     def signature(self, records: Sequence[Record]) -> str:
         reference = "own" if self._reference is None else fingerprint(sorted(self._reference))[:8]
+        labelled = [record.get("generated") or record for record in records]
         return (
             f"bins:{self._bins}|smoothing:{self._smoothing}|roles:{len(self._columns)}|reference:{reference}"
-            f"|sample:{len(records)}|labeler:{names_of([record['generated'] for record in records], 'labeler')}"
+            f"|sample:{len(records)}|labeler:{names_of(labelled, 'labeler')}"
         )

@@ -9,8 +9,10 @@ from typing import Any, Literal
 
 from sctg.core.errors import RecordError
 from sctg.core.messages import warn
-from sctg.core.records import Generated, Record, generated_units_of, string_at, wrong_type
+from sctg.core.records import Generated, Record, generated_units_of, string_at, units_of, wrong_type
+from sctg.core.schema import NO_ROLE
 from sctg.core.streams import attempt
+from sctg.english.splitting import split_sentences
 
 Counts = Mapping[Any, float]
 # By name, in the order of the report. A figure that the counts do not define is absent.
@@ -19,10 +21,11 @@ Figures = dict[str, float]
 
 class Metric(ABC):
     name: str
+    scores_own_text = False  # Whether it takes the `units` of a record that has no `generated`.
 
     def check(self, record: Record) -> object:
         """Raise a `RecordError` if the record cannot be scored. Return something false if it has nothing to score."""
-        return generated_text(record)
+        return scored_text(record)
 
     def count(self, records: Sequence[Record]) -> list[Counts]:
         """A metric that needs the records together overrides this, and any other `count_one`."""
@@ -58,6 +61,24 @@ def generated_text(record: Record) -> str:
     if isinstance(generated, dict) and generated.get("text") is not None:
         return string_at(generated, "text", "generated.")
     return " ".join(unit["text"] for unit in generated_units_of(record))
+
+
+def _has_only_units(record: Record) -> bool:
+    return record.get("generated") is None and record.get("units") is not None
+
+
+def scored_units(record: Record) -> list[str]:
+    """Return the sentences of the draft, or else those of the record's own units that are part of its story."""
+    if _has_only_units(record):
+        return [unit["text"] for unit in units_of(record) if unit.get("role") != NO_ROLE]
+    text = generated_text(record)
+    if record["generated"].get("units") is None:
+        return split_sentences(text)
+    return [unit["text"] for unit in generated_units_of(record)]
+
+
+def scored_text(record: Record) -> str:
+    return " ".join(scored_units(record)) if _has_only_units(record) else generated_text(record)
 
 
 def figures_at(record: Record, key: Literal["scores", "ratings"]) -> Figures:

@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
-from sctg.core.records import Record, generated_units_of, units_of
-from sctg.core.schema import NO_ROLE
+from sctg.core.records import Record
 from sctg.core.words import words_of
-from sctg.english.splitting import split_sentences
 from sctg.english.words import is_content_word
-from sctg.scoring.metric import Counts, Figures, Metric, generated_text, share
+from sctg.scoring.metric import Counts, Figures, Metric, scored_units, share
 
 
 def _count(name: str, texts: Sequence[str]) -> Counts:
@@ -30,16 +28,15 @@ class Novelty(Metric):
     """
 
     name = "novelty"
+    scores_own_text = True
 
     def check(self, record: Record) -> bool:
         return bool(self.count_one(record)[self.name, "whole"])
 
     def count_one(self, record: Record) -> Counts:
-        text = generated_text(record)
-        has_units = record["generated"].get("units") is not None
-        draft = [unit["text"] for unit in generated_units_of(record)] if has_units else split_sentences(text)
-        own = [unit["text"] for unit in units_of(record) if unit.get("role") != NO_ROLE] if record.get("units") else []
-        return {**_count(self.name, draft), **_count("novelty/source", own)}
+        is_beside_own = record.get("generated") is not None and record.get("units")
+        own = scored_units({"units": record["units"]}) if is_beside_own else []
+        return {**_count(self.name, scored_units(record)), **_count("novelty/source", own)}
 
     def figures(self, totals: Counts) -> Figures:
         figures = super().figures(totals)

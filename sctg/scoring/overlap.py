@@ -12,11 +12,11 @@ from rapidfuzz.distance import Indel, LCSseq
 from rapidfuzz.process import extract_iter
 
 from sctg.core.errors import RecordError
-from sctg.core.records import DEFAULT_FIELDS, Fields, Record, generated_units_of, strings_at, units_of
+from sctg.core.records import DEFAULT_FIELDS, Fields, Record, strings_at, units_of
 from sctg.core.text import one_line
 from sctg.core.words import words_of
 from sctg.english.splitting import split_sentences
-from sctg.scoring.metric import Counts, Figures, Metric, generated_text, share
+from sctg.scoring.metric import Counts, Figures, Metric, generated_text, scored_text, scored_units, share
 from sctg.scoring.subsequences import summary_hits
 
 # ROUGE-L compares every word with every other, a bit for each pair. Beyond this, that begins to show.
@@ -135,17 +135,16 @@ class Repetition(Metric):
     """The share of units that nearly repeat an earlier one. Generation filters by a different rule, on purpose."""
 
     name = "repetition"
+    scores_own_text = True
 
     def check(self, record: Record) -> str:
-        text = _within_limit(generated_text(record))
-        if record["generated"].get("units") is not None:
-            _within_limit(" ".join(unit["text"] for unit in generated_units_of(record)))
+        text = _within_limit(scored_text(record))
+        _within_limit(" ".join(scored_units(record)))
         return text
 
     def count_one(self, record: Record) -> Counts:
-        text, units = self.check(record), record["generated"].get("units")
-        texts = _sentences(text) if units is None else [unit["text"] for unit in units]
-        worded, words = list(filter(None, map(words_of, texts))), words_of(text)
+        words = words_of(self.check(record))
+        worded = list(filter(None, map(words_of, scored_units(record))))
         grams = list(zip(*(words[start:] for start in _ORDERS), strict=False))
         repeated_grams = share(f"{self.name}/4grams", len(grams) - len(set(grams)), len(grams))
         return share(self.name, _count_repeats(worded), len(worded)) | repeated_grams

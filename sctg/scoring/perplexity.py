@@ -1,4 +1,4 @@
-"""Perplexity of the generated text under a causal language model."""
+"""Perplexity of a text under a causal language model."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ from sctg.runtime.devices import choose_device
 from sctg.runtime.folder import ModelFolder
 from sctg.runtime.networks import load_network
 from sctg.runtime.tokens import Codec
-from sctg.scoring.metric import Counts, Figures, Metric, generated_text
+from sctg.scoring.metric import Counts, Figures, Metric, scored_text
 
 _CONTEXT = 1024
 
@@ -30,6 +30,7 @@ def _load(model: ModelFolder | str, device: str) -> tuple[Network, Tokenizer]:
 class Perplexity(Metric):
     """Weighted by token, in fp32. A long text is read in windows that overlap by half, and each token counts once."""
 
+    scores_own_text = True
     name = "perplexity"
 
     def __init__(self, model: ModelFolder | str, device: str = "auto", batch_size: int = 1) -> None:
@@ -54,7 +55,7 @@ class Perplexity(Metric):
 
     def _windows(self, record: Record) -> Iterator[tuple[list[int], int]]:
         """Yield tokens, and the place of the first of them that is scored."""
-        text = generated_text(record).encode("utf-8", "ignore").decode()
+        text = scored_text(record).encode("utf-8", "ignore").decode()
         ids, context = [*self._start, *self._codec.encode(text)], self._codec.context
         scored = max(1, len(self._start))
         while scored < len(ids):

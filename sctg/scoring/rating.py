@@ -11,18 +11,20 @@ from sctg.english.language import parse_rating
 from sctg.instructions.document import as_text
 from sctg.instructions.questions import rating_frame
 from sctg.runtime.asking import Ask
-from sctg.scoring.metric import Counts, Metric, generated_text, share
+from sctg.scoring.metric import Counts, Metric, scored_text, share
 
 
 class Rating(Metric):
     """`name` is `fluency` or `coherence`. The breakdowns are the shares of texts that got no rating, and were cut."""
+
+    scores_own_text = True
 
     def __init__(self, name: str, schema: Schema, rater: str, ask: Ask) -> None:
         self.name, self._schema, self._rater, self._ask = name, schema, rater, ask
         self._head, self._tail = rating_frame(schema, name)
 
     def check(self, record: Record) -> str:
-        paragraphs = (as_text(part, self._schema) for part in re.split(r"\n\s*\n", generated_text(record)))
+        paragraphs = (as_text(part, self._schema) for part in re.split(r"\n\s*\n", scored_text(record)))
         return re.sub('"{3,}', '"', "\n\n".join(filter(None, paragraphs)))
 
     def count(self, records: Sequence[Record]) -> list[Counts]:

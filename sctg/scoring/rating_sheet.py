@@ -13,21 +13,21 @@ from sctg.core.seeds import fingerprint
 from sctg.core.sheets import sheet_header, sheet_row
 from sctg.instructions.questions import QUESTIONS
 from sctg.scoring.correlation import rating_of
-from sctg.scoring.metric import Counts, Metric, figures_at, generated_text, means
+from sctg.scoring.metric import Counts, Metric, figures_at, means, scored_text
 
 COLUMNS = ("item", "title", "text")
 
 
 def item_code(record: Record, fields: Fields = DEFAULT_FIELDS) -> str:
     """The code is a hash of the text, so no key is stored. Its "t" stops a spreadsheet from reading a number."""
-    return f"t{fingerprint(fields.title(record), generated_text(record))[:12]}"
+    return f"t{fingerprint(fields.title(record), scored_text(record))[:12]}"
 
 
 def write_sheet(records: Iterable[Record], seed: int = 0, fields: Fields = DEFAULT_FIELDS) -> str:
     by_code = {item_code(record, fields): record for record in records}
     rows = [sheet_header([*COLUMNS, *QUESTIONS])]
     for code in random.Random(seed).sample(sorted(by_code), len(by_code)):
-        texts = (fields.title(by_code[code]), generated_text(by_code[code]))
+        texts = (fields.title(by_code[code]), scored_text(by_code[code]))
         rows.append(sheet_row([code, *texts, *[""] * len(QUESTIONS)]))
     return "".join(rows)
 
@@ -63,6 +63,7 @@ def add_ratings(records: Sequence[Record], rows: Iterable[Mapping[str, Any]], fi
 class Ratings(Metric):
     """The mean of the ratings that came back on the sheets."""
 
+    scores_own_text = True
     name = "ratings"
 
     def count_one(self, record: Record) -> Counts:

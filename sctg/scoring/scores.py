@@ -9,12 +9,11 @@ import numpy as np
 from sctg.core.errors import SctgError
 from sctg.core.keeping import without_scores
 from sctg.core.records import DEFAULT_FIELDS, Fields, JsonObject, Record
-from sctg.scoring.bootstrap import Values, interval, method_signature, paired_p, resamples
+from sctg.scoring.bootstrap import Values, interval, method_signature, paired_p, recentred, resamples
 from sctg.scoring.metric import Figures, Metric, figures_at
 from sctg.scoring.systems import System, document_keys
 
 _DIGITS = 6
-# Resampling adds noise of its own to these, and noise only ever raises a divergence.
 _BIASED = ("divergence",)
 
 
@@ -58,6 +57,8 @@ class Scored:
         everything = [record for records in system.runs for record in records]
         signatures = dict.fromkeys(metric.signature(records) for records in system.runs)
         settings = next(iter(signatures)) if len(signatures) == 1 else metric.signature(everything)
+        if metric.scores_own_text and any(record.get("generated") is None for record in everything):
+            settings += "|text:units" + "+generated" * any(record.get("generated") is not None for record in everything)
         self.signature = f"{settings}|{method_signature(seed)}"
         self._values = {name: fmean(run.figures[name] for run in self.runs) for name in names}
         drawn = [run.resampled(seed) for run in self.runs]
@@ -71,7 +72,7 @@ class Scored:
         for name, value in self._values.items():
             resampled = self._resampled[name]
             if name in _BIASED:
-                resampled = np.maximum(0, resampled - np.nanmedian(resampled) + value)
+                resampled = recentred(resampled, value)
             low, high = interval(resampled)
             figures = {"value": value, "low": low, "high": high}
             line = {"metric": name, **_rounded(figures), "documents": documents[name], "signature": self.signature}

@@ -9,7 +9,7 @@ from sctg.core.keeping import with_draft
 from sctg.core.records import DEFAULT_FIELDS, Fields, Generated, Record, Unit, strings_at, units_of
 from sctg.core.schema import NO_ROLE
 from sctg.english.realization.subjects import with_subjects
-from sctg.english.sources import source_of
+from sctg.english.sources import cut_units, source_of
 from sctg.runtime.backend import Backend, Run
 from sctg.writing.alignment import Sentence
 from sctg.writing.draft import Draft, WritingOptions
@@ -57,6 +57,8 @@ class FactWriter:
         generated |= {"model": self.settings.model, "ranker": None, "mode": self.settings.mode}
         generated |= {"seed": self.settings.seed, "decoding": decoding_entry(self.settings)}
         generated |= {"ground": self.ground, "skipped": skipped}
+        if self.ground == "text":
+            generated["omitted"] = cut_units(record, generated)
         if blank := [fact.index for fact in source.facts if self.ground != "text" and not (fact.value or fact.text)]:
             generated["blank"] = blank
         return with_draft(record, generated, self.settings.overwrite)
