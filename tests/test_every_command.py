@@ -14,7 +14,7 @@ from sctg import __version__
 from sctg.cli.main import COMMANDS
 
 HEAVY = {"torch", "transformers", "sklearn", "nltk", "numpy", "scipy", "matplotlib", "openai", "huggingface_hub"}
-FILTERS = ("segment", "label", "plan", "order-facts", "make-instructions", "generate", "check", "render")
+FILTERS = ("segment", "label", "plan", "order-facts", "make-instructions", "generate", "check", "review", "render")
 GOOD = {"id": "a7", "title": "Mill shuts", "text": "It shut.", "units": [{"text": "It shut.", "role": "main_event"}]}
 GOOD |= {"facts": [], "generated": {"text": "It shut.", "units": [{"text": "It shut."}], "model": "earlier"}}
 NAMES = [*COMMANDS, "train labeler", "train generator", "train orderer", "train planner"]
@@ -90,7 +90,7 @@ def test_a_record_from_too_early_in_the_pipeline_names_the_missing_step():
     unlabelled = [{"title": "Mill shuts", "units": [{"text": "It shut."}]}]
     for name in ("sctg-generate", "sctg-make-instructions"):
         assert "run sctg-label first" in fails(name, stdin=unlabelled)
-    assert "run sctg-generate first" in fails("sctg-score", stdin=unlabelled)
+    assert "run sctg-generate first" in fails("sctg-score", "--metric", "accuracy", stdin=unlabelled)
 
 
 def test_a_file_saved_on_windows_gives_the_same_output():

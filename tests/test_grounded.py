@@ -30,7 +30,7 @@ def write(record, *answers, ground="facts", settings=SETTINGS, **options):
     """Only the rules vet, unless `strict` asks for the verifier too."""
     author = FactWriter(Scripted(*answers or [LIE]), settings, ground, WritingOptions(**{"strict": False} | options))
     (done,) = raise_errors(write_in_order([record], lambda _: author))
-    assert find_faults(done) == ([], [])
+    assert find_faults(done) == ([], done["generated"].get("omitted", []))
     return done["generated"]
 
 
@@ -146,7 +146,18 @@ def test_an_article_is_retold_under_another_plan():
     ]
     generated = write({"units": units, "plan": ["future_consequences", "consequence"]}, ground="text")
     assert (generated["text"], generated["skipped"]) == ("Ysolde Okafor will sell the site next year.", ["consequence"])
-    assert generated["units"][0]["facts"] == [1]
+    assert (generated["units"][0]["facts"], generated["omitted"]) == ([1], [0])
+
+
+def test_what_a_retelling_cut_is_shown_and_holds_it_back_unless_that_is_allowed():
+    roles = {"By Ana Oke": "none", "The mill shut on Monday.": "main_event", "It opened in 1911.": "historical_event"}
+    record = {"units": [{"text": text, "role": role} for text, role in roles.items()], "plan": ["historical_event"]}
+    record["generated"] = write(record, ground="text")
+    assert "omitted: The mill shut on Monday." in ok("sctg-render", stdin=[record]).stdout
+    assert "it cuts 1 of the article's units" in fails("sctg-check", "--strict", stdin=[record], status=4)
+    assert ok("sctg-check", "--strict", "--allow-cuts", stdin=[record]).records[0]["generated"]["omitted"] == [1]
+    record["generated"]["text"] += " The mill shut on Monday."
+    assert ok("sctg-check", "--strict", stdin=[record]).records[0]["generated"]["omitted"] == []
 
 
 VALUES = ["£1,250.50", "0.5 mm", "Zoë O'Neill", "3 May 2021", "Acme Co. Ltd", "-4", "oak", "[Main Event]", "No. 7", 15]

@@ -42,6 +42,9 @@ STAGES = {
     "make_instructions": (LABELLED, {"mode": "full", "layout": "inline"}),
     "generate": (LABELLED, {"mode": "past", "seed": 1, "temperature": 0.9}),
     "check": (ENTRIES, {"strict": True}),
+    "annotate": (LABELLED, {"to": "doccano", "least_sure_first": True}),
+    "review": (LABELLED, {"reorder": True}),
+    "profile": (LABELLED, {"by": "title", "bins": 4}),
     "score": (JUDGED, {"metric": ["accuracy", "bleu"], "seed": 1}),
     "render": (JUDGED, {"format": "markdown"}),
 }

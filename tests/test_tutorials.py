@@ -29,6 +29,9 @@ def test_the_research_tutorial_compares_two_systems(tmp_path):
         assert metric in printed
         assert "against" in scores["ranked", metric] and "against" not in scores["single", metric]
     assert "Storm closes Port Selwyn" in (work / "report.html").read_text(encoding="utf-8")
+    assert "stories against articles" in printed and (work / "roles.png").exists()
+    units = [unit for record in read(work / "corrected.jsonl") for unit in record["units"]]
+    assert [unit["role"] for unit in units if "confidence" not in unit] == ["anecdotal_event"]
 
 
 def test_the_desk_tutorial_writes_entries_and_a_brief(tmp_path):
@@ -42,4 +45,5 @@ def test_the_desk_tutorial_writes_entries_and_a_brief(tmp_path):
     (brief,) = read(work / "briefs.jsonl")
     assert [unit["planned"] for unit in brief["generated"]["units"]] == brief["plan"]
     assert "£5.2 million" in printed
+    assert "first comes in sentence 8" in printed and "Gap:" in (work / "review.html").read_text(encoding="utf-8")
     assert "It is made of oak and stands 39 cm high." in (work / "styled.md").read_text(encoding="utf-8")

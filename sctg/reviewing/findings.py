@@ -10,10 +10,10 @@ from sctg.core.records import Finding, Unit, roles_of
 from sctg.core.schema import NO_ROLE, Schema
 from sctg.reviewing.norm import Norm, percentile
 
-_NEARLY_ALL = 0.85
+_NEARLY_ALL = 0.88
 # A role is late if it opens after it does in nearly all documents, and well after it does in most.
 _RARE, _MOST, _MARGIN, _LEAST_DELAY = 0.97, 0.9, 0.2, 2
-_LONG_RUN, _SHORTEST_RUN = 0.98, 4
+_LONG_RUN, _SHORTEST_RUN = 0.98, 5
 _LEAST_MEAN_CONFIDENCE = 0.45
 
 
@@ -39,17 +39,19 @@ class Reviewer:
         return f'"{self._schema.role(role).label}"'
 
     def _is_surely_absent(self, role: str, units: Sequence[_Labelled]) -> bool:
-        """The labeller's doubt about a unit is shared among the other roles, by how common each is."""
+        """Each doubtful label may hide the role. Its doubt is shared among the other roles, by how common each is."""
         shares = {name: habit.share for name, habit in self._norm.habits.items()}
-        rivals = ((1 - unit.confidence, max(shares[role], 1 - shares.get(unit.role, 0))) for unit in units)
+        doubtful = (unit for unit in units if unit.confidence < SURE)
+        rivals = ((1 - unit.confidence, max(shares[role], 1 - shares.get(unit.role, 0))) for unit in doubtful)
         is_clear = math.prod(1 - doubt * shares[role] / others for doubt, others in rivals) >= SURE
         return is_clear and sum(unit.confidence for unit in units) >= _LEAST_MEAN_CONFIDENCE * len(units)
 
     def _missing(self, story: list[_Labelled], everything: list[_Labelled]) -> Iterator[Finding]:
-        present, shares = {unit.role for unit in story}, self._norm.shares_with(len(story))
+        present, peers = {unit.role for unit in story}, self._norm.peers(len(story))
         for role in self._schema.role_ids:
-            if role not in present and shares.get(role, 0) >= _NEARLY_ALL and self._is_surely_absent(role, everything):
-                usual = f"{math.floor(100 * shares[role])}% of comparable documents have it"
+            share = len(peers.runs[role]) / peers.count
+            if role not in present and share >= _NEARLY_ALL and self._is_surely_absent(role, everything):
+                usual = f"{math.floor(100 * share)}% of comparable documents have it"
                 yield _finding("missing", role, [], f"Nothing has the role {self._label(role)}, though {usual}.")
 
     def _late(self, story: list[_Labelled]) -> Iterator[Finding]:
@@ -70,8 +72,8 @@ class Reviewer:
 
     def _runs(self, story: list[_Labelled]) -> Iterator[Finding]:
         for (role, is_sure), group in groupby(story, lambda unit: (unit.role, unit.confidence >= SURE)):
-            numbers, habit = [unit.number for unit in group], self._norm.habits.get(role)
-            usual = percentile(habit.runs, _LONG_RUN) if habit else 0
+            numbers, runs = [unit.number for unit in group], self._norm.peers(len(story)).runs[role]
+            usual = percentile(runs, _LONG_RUN) if runs else 0
             if is_sure and len(numbers) >= max(_SHORTEST_RUN, usual + 1):
                 found = f"Sentences {numbers[0] + 1} to {numbers[-1] + 1} all have the role {self._label(role)}"
                 rule = f"seldom have more than {usual} in a row" if usual else "do not have it at all"

@@ -2,7 +2,7 @@
 
 import json
 import random
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import groupby
@@ -10,22 +10,28 @@ from typing import NamedTuple, Self
 
 from sctg.core.errors import ModelError, SctgError
 from sctg.core.schema import Schema
+from sctg.core.sequences import grouped
 from sctg.runtime.folder import ModelFolder
 
 NORM_FILE = "norm.json"
 FEWEST_DOCUMENTS = 5
 _MOST_DOCUMENTS = 2000
-# A short document lacks more roles than a long one, so it is compared with the third that is nearest in length.
+# A short document lacks more roles and has shorter runs, so it is compared with the third that is nearest in length.
 _PEERS, _FEWEST_PEERS = 1 / 3, 100
 
 
 class Habit(NamedTuple):
-    """`share` is of all units. For each document with the role, in rising order, `openings` has the part of the
-    document that comes before it, and `runs` its longest run."""
+    """`share` is of all units. For each document with the role, `openings` has the part that comes before it."""
 
     share: float
     openings: list[float]
-    runs: list[int]
+
+
+class Peers(NamedTuple):
+    """Of the documents of about one length: how many there are, and each role's longest run in those that have it."""
+
+    count: int
+    runs: dict[str, list[int]]
 
 
 def percentile(rising: Sequence[float], share: float) -> float:
@@ -38,18 +44,10 @@ class Norm:
         usable = [list(roles) for roles in documents if roles]
         self.name = name
         self.documents = random.Random(0).sample(usable, _MOST_DOCUMENTS) if len(usable) > _MOST_DOCUMENTS else usable
-        self.shares_with = cache(self._shares_with)
+        self.peers = cache(self._peers)
         counts = Counter(role for roles in self.documents for role in roles)
-        openings, runs = defaultdict(list), defaultdict(list)
-        for roles in self.documents:
-            longest = dict(sorted((role, len(list(run))) for role, run in groupby(roles)))
-            for role, run in longest.items():
-                openings[role].append(roles.index(role) / len(roles))
-                runs[role].append(run)
-        self.habits = {
-            role: Habit(count / counts.total(), sorted(openings[role]), sorted(runs[role]))
-            for role, count in counts.most_common()
-        }
+        openings = grouped((role, roles.index(role) / len(roles)) for roles in self.documents for role in set(roles))
+        self.habits = {role: Habit(count / counts.total(), sorted(openings[role])) for role, count in counts.items()}
 
     def require_enough(self) -> Self:
         if len(self.documents) < FEWEST_DOCUMENTS:
@@ -57,12 +55,12 @@ class Norm:
             raise SctgError(f"a norm needs at least {FEWEST_DOCUMENTS} documents with roles, and {found}")
         return self
 
-    def _shares_with(self, length: int) -> dict[str, float]:
-        """Return, for each role, the share of the documents of about this length that have it."""
+    def _peers(self, length: int) -> Peers:
         gaps = sorted(abs(len(roles) - length) for roles in self.documents)
         reach = percentile(gaps, max(_PEERS, _FEWEST_PEERS / len(gaps)))
-        peers = [set(roles) for roles in self.documents if abs(len(roles) - length) <= reach]
-        return {role: sum(role in roles for roles in peers) / len(peers) for role in self.habits}
+        peers = [roles for roles in self.documents if abs(len(roles) - length) <= reach]
+        longest = (dict(sorted((role, len(list(run))) for role, run in groupby(roles))) for roles in peers)
+        return Peers(len(peers), grouped(sorted(pair for runs in longest for pair in runs.items())))
 
     def outline(self, length: int) -> list[str]:
         """Return roles that come about as often, and about where, they do in the documents.
