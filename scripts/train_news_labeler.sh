@@ -16,7 +16,8 @@ train() { sctg-train "$1" news-discourse-train.jsonl --validation news-discourse
 case $name in
     news-labeler)
         train labeler --base FacebookAI/roberta-base --depth 8 --window 510 --tune lora --lora-layers 4 \
-            --moved 0.5 --learning-rate 7e-4 --head-learning-rate 7e-4 --batch-size 3 --epochs 5 --report-every 168 --resume
+            --moved 0.5 --anchor main_event \
+            --learning-rate 7e-4 --head-learning-rate 7e-4 --batch-size 3 --epochs 5 --report-every 168 --resume
         ;;
     news-ranker) train labeler --base sentence-transformers/all-MiniLM-L6-v2 --seed 0 --resume ;;
     news-judge) train labeler --base distilbert/distilbert-base-uncased --seed 1 --resume ;;

@@ -1,6 +1,7 @@
 import json
 import shutil
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,6 +9,8 @@ from support import INCIDENT_SCHEMA, LABELLED, ROOT, fails, jsonl, ok, read
 
 import sctg
 from sctg.english.cohesion import ties_to_previous
+from sctg.labeling.anchoring import anchored
+from sctg.labeling.moving import moved_order
 from sctg.runtime.catalog import SHIPPED
 
 ROLES = {
@@ -218,3 +221,16 @@ def test_the_shipped_labeller_shows_a_buried_lead_and_a_lack_of_background():
     assert [(one["kind"], one["role"]) for one in library["findings"]] == [("late", "main_event")]
     assert library["generated"]["text"].startswith("Orley council voted on Tuesday night")
     assert [(one["kind"], one["role"]) for one in bridge["findings"]] == [("missing", "current_context")]
+
+
+def test_an_anchor_favours_the_likeliest_unit_and_leaves_later_ones_alone():
+    probs = np.array([[0.25, 0.75], [0.3, 0.7], [0.2, 0.8]], np.float32)
+    assert anchored(probs, 0)[:, 0] == pytest.approx([0.1, 0.72, 0.2])
+    assert "no role of the schema" in fails(
+        "sctg-train", "labeler", LABELLED, "--anchor", "lead", "-o", "unmade", status=2
+    )
+
+
+@given(st.lists(st.sampled_from("MCE"), min_size=1, max_size=12), st.randoms(use_true_random=False))
+def test_moving_units_for_training_loses_none(roles, draw):
+    assert sorted(moved_order(roles, draw)) == list(range(len(roles)))

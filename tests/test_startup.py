@@ -50,7 +50,11 @@ def trained(tmp_path_factory):
     bases = {name: save_random(root / name, name, **SIZES) for name in ("bert", "llama")}
     brief = {"steps": 2, "batch_size": 2, "precision": "fp32"}
     sctg.train_generator(read(LABELLED), output=root / "generator", base=bases["llama"], **brief)
-    kinds = {"ranker": {}, "window": {"window": 128, "tune": "lora", "moved": 0.5}, "alone": {"neighbours": False}}
+    kinds = {
+        "ranker": {},
+        "window": {"window": 128, "tune": "lora", "moved": 0.5, "anchor": "main_event"},
+        "alone": {"neighbours": False},
+    }
     for name, options in kinds.items():
         sctg.train_labeler(read(LABELLED), output=root / name, base=bases["bert"], readers=2, **brief, **options)
     return {name: pinned(root / name) for name in ("generator", *kinds)}

@@ -27,6 +27,7 @@ def train_labeler(
     window: Annotated[int, Range(64)] | None = None,
     depth: Positive | None = None,
     moved: Share = 0.0,
+    anchor: str | None = None,
     readers: Positive = 4,
     head_learning_rate: Rate = 1e-3,
     schema: FilePath | None = None,
@@ -44,6 +45,7 @@ def train_labeler(
         workspace = job.workspace(output, options.overwrite, options.resume)
         job.check_network(base, options.device)
         run_schema = schema_for_run(given_schema(schema), job.records.first_good())
+        refuse(anchor not in (None, *run_schema.role_ids), f"--anchor {anchor} is no role of the schema {run_schema}")
         parse = partial(read_labelled, schema=run_schema, fields=job.fields)
         documents, held_out = job.items(job.records, parse), job.items(job.validation, parse)
 
@@ -51,7 +53,7 @@ def train_labeler(
 
         tuning = Tuning(tune, options.lora_rank, options.lora_layers or 0, depth or 0)
         schedule = options.schedule_for(LEARNING_RATES[tune], epochs, batch_size)
-        head = training.HeadSettings(neighbours, readers, head_learning_rate, spans, window or 0, moved)
+        head = training.HeadSettings(neighbours, readers, head_learning_rate, spans, window or 0, moved, anchor)
         running = options.device, job.report, options.precision
         training.train_labeler(documents, held_out, run_schema, workspace, str(base), tuning, schedule, head, *running)
     return job.reports

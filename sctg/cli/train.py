@@ -57,6 +57,7 @@ LABELER = {
     "--window": "Let the encoder read N tokens of a document at once, in place of one unit. This suits --tune lora.",
     "--depth": "Keep only the first N layers of the encoder, for a faster labeller.",
     "--moved": "The share of documents to read with some units moved, so that the labeller leans less on position.",
+    "--anchor ROLE": "A role that nearly every document has. The labeller then favours its likeliest unit for it.",
     "--readers": "How many small networks vote on each role, on top of the encoder.",
     "--head-learning-rate": "The learning rate of those networks, when the encoder learns too.",
 }

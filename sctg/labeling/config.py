@@ -17,3 +17,4 @@ class LabelerConfig:
     window: int = 0
     temperature: float = 1.0
     depth: int = 0
+    anchor: str | None = None

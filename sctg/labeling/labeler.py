@@ -7,6 +7,7 @@ from typing import Any
 from safetensors import SafetensorError
 
 from sctg.core.errors import ModelError
+from sctg.labeling.anchoring import anchored
 from sctg.labeling.config import LabelerConfig
 from sctg.labeling.corpus import Documents, Prediction
 from sctg.runtime.accelerators import prefers_int8
@@ -50,6 +51,8 @@ class Labeler:
         predictions = []
         for vectors in self._vectors([[title, *texts] for title, texts in documents]):
             probs = self._network.probabilities([vectors], self._config.temperature)
+            if self._config.anchor:
+                probs = anchored(probs, self._classes.index(self._config.anchor))
             predictions.append([(self._classes[row.argmax()], float(row.max())) for row in probs])
         return predictions
 

@@ -61,7 +61,8 @@ class HeadSettings:
 
     With `spans`, random runs of each unit's words are examples too, and there are no neighbours.
     With a `window`, the encoder itself reads that many tokens of the document at once.
-    `moved` is the chance that a document is read with some of its units out of place.
+    `moved` is the chance that a document is read with some of its units out of place. `anchor` is a role that
+    nearly every document has, which is used in labelling and not in training.
     """
 
     neighbours: bool = True
@@ -70,6 +71,7 @@ class HeadSettings:
     spans: bool = False
     window: int = 0
     moved: float = 0.0
+    anchor: str | None = None
 
 
 @dataclass
@@ -176,7 +178,7 @@ def train_labeler(
     def write(path: Path) -> None:
         save_network(encoder, tokenizer, tuning.method, path)
         save_fp16(network.head.state_dict(), path / HEAD_FILE)
-        settings = asdict(replace(config, temperature=task.temperature))
+        settings = asdict(replace(config, temperature=task.temperature, anchor=head.anchor))
         about = {**workspace.provenance, "records": len(documents), **asdict(schedule), "precision": precision}
         folder = ModelFolder(path, workspace.model_name, "labeler", schema, source, tuning.method, settings=settings)
         replace(folder, training=about | figures, revision=revision).write()

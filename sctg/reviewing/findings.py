@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from statistics import fmean
 from typing import NamedTuple
 
 from sctg.core.findings import SURE, confidence_of
@@ -14,7 +15,7 @@ _NEARLY_ALL = 0.88
 # A role is late if it opens after it does in nearly all documents, and well after it does in most.
 _RARE, _MOST, _MARGIN, _LEAST_DELAY = 0.97, 0.9, 0.2, 2
 _LONG_RUN, _SHORTEST_RUN = 0.98, 5
-_LEAST_MEAN_CONFIDENCE = 0.45
+_LEAST_MEAN_CONFIDENCE = 0.4
 
 
 class _Labelled(NamedTuple):
@@ -44,7 +45,7 @@ class Reviewer:
         doubtful = (unit for unit in units if unit.confidence < SURE)
         rivals = ((1 - unit.confidence, max(shares[role], 1 - shares.get(unit.role, 0))) for unit in doubtful)
         is_clear = math.prod(1 - doubt * shares[role] / others for doubt, others in rivals) >= SURE
-        return is_clear and sum(unit.confidence for unit in units) >= _LEAST_MEAN_CONFIDENCE * len(units)
+        return is_clear and _are_mostly_sure(units)
 
     def _missing(self, story: list[_Labelled], everything: list[_Labelled]) -> Iterator[Finding]:
         present, peers = {unit.role for unit in story}, self._norm.peers(len(story))
@@ -63,7 +64,7 @@ class Reviewer:
             place, most = first / len(story), percentile(habit.openings, _MOST)
             is_late = first >= _LEAST_DELAY and place > percentile(habit.openings, _RARE) and place >= most + _MARGIN
             sure = [unit.number for unit in story if unit.role == role and unit.confidence >= SURE]
-            if is_late and sure and self._is_surely_absent(role, story[:first]):
+            if is_late and sure and _are_mostly_sure(story[:first]):
                 due = int(most * len(story))
                 usual = f"by sentence {story[due].number + 1}" if due else "at the start"
                 found = f"{self._label(role)} first comes in sentence {story[first].number + 1}"
@@ -78,6 +79,10 @@ class Reviewer:
                 found = f"Sentences {numbers[0] + 1} to {numbers[-1] + 1} all have the role {self._label(role)}"
                 rule = f"seldom have more than {usual} in a row" if usual else "do not have it at all"
                 yield _finding("run", role, numbers, f"{found}, and comparable documents {rule}.")
+
+
+def _are_mostly_sure(units: Sequence[_Labelled]) -> bool:
+    return fmean(unit.confidence for unit in units) >= _LEAST_MEAN_CONFIDENCE
 
 
 def _finding(kind: str, role: str, units: list[int], message: str) -> Finding:
