@@ -12,10 +12,8 @@ from collections.abc import Callable
 from itertools import accumulate, pairwise
 from pathlib import Path
 
-from nltk.tokenize.punkt import PunktSentenceTokenizer
-
 from sctg.core.records import JsonObject
-from sctg.english.punkt import load_parameters
+from sctg.english.punkt import Punkt
 from sctg.english.splitting import split_sentences
 
 
@@ -48,7 +46,7 @@ def measure(split: Callable[[str], list[str]], data: Path) -> dict[str, float]:
 
 
 def main(data: Path) -> None:
-    bare = measure(PunktSentenceTokenizer(load_parameters()).tokenize, data)
+    bare = measure(Punkt().tokenizer.tokenize, data)
     ours = measure(split_sentences, data)
     print(json.dumps({"system": "punkt alone", **bare}))
     print(

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from support import CASES, ok
 from train_punkt import train_parameters
 
+from sctg.english.punkt import Punkt
 from sctg.english.splitting import split_sentences, split_text
 
 PIECES = [
@@ -115,3 +116,11 @@ def test_training_learns_abbreviations_and_starters():
     assert learned["abbreviations"] == ["qrs"]
     assert "however" in learned["sentence_starters"]
     assert "orley" not in learned["sentence_starters"]
+
+
+def test_the_shortcut_for_abbreviations_gives_punkts_own_verdict():
+    punkt = Punkt()
+    for before in punkt._abbreviations:
+        for after in ("The", "the", "Oke", "I", "deal"):
+            verdict = punkt.tokenizer.text_contains_sentbreak(f"{before.title()}. {after}")
+            assert punkt.breaks_between(before.title(), after) == verdict

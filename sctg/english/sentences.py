@@ -7,13 +7,10 @@ quotations, brackets, ellipses, titles, lists and missing spaces.
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
 
 from sctg.english import abbreviations, markup
 from sctg.english.abbreviations import BEFORE_NUMBERS, CONNECTIVES, MEASURES, ORDERS, TITLES
-
-if TYPE_CHECKING:
-    from sctg.english.punkt import Punkt
+from sctg.english.punkt import Punkt
 
 CLOSERS = "\"'”’»)]"
 _OPENERS = "\"'“‘«([¿¡*_~"
@@ -42,9 +39,7 @@ _NAMES_WITH_MARKS = frozenset({"Yahoo", "Jeopardy"})
 
 
 @cache
-def _punkt() -> "Punkt":
-    from sctg.english.punkt import Punkt  # nltk takes a second to import.
-
+def _punkt() -> Punkt:
     return Punkt()
 
 
