@@ -50,7 +50,7 @@ class Reviewer:
     def _missing(self, story: list[_Labelled], everything: list[_Labelled]) -> Iterator[Finding]:
         present, peers = {unit.role for unit in story}, self._norm.peers(len(story))
         for role in self._schema.role_ids:
-            share = len(peers.runs[role]) / peers.count
+            share = len(peers.runs[role]) / peers.size
             if role not in present and share >= _NEARLY_ALL and self._is_surely_absent(role, everything):
                 usual = f"{math.floor(100 * share)}% of comparable documents have it"
                 yield _finding("missing", role, [], f"Nothing has the role {self._label(role)}, though {usual}.")

@@ -30,7 +30,7 @@ class Habit(NamedTuple):
 class Peers(NamedTuple):
     """Of the documents of about one length: how many there are, and each role's longest run in those that have it."""
 
-    count: int
+    size: int
     runs: dict[str, list[int]]
 
 
