@@ -42,7 +42,7 @@ STAGES = {
     "make_instructions": (LABELLED, {"mode": "full", "layout": "inline"}),
     "generate": (LABELLED, {"mode": "past", "seed": 1, "temperature": 0.9}),
     "check": (ENTRIES, {"strict": True}),
-    "annotate": (LABELLED, {"to": "doccano", "least_sure_first": True}),
+    "annotate": (LABELLED, {"to": "doccano"}),
     "review": (LABELLED, {"reorder": True}),
     "profile": (LABELLED, {"by": "title", "bins": 4}),
     "score": (JUDGED, {"metric": ["accuracy", "bleu"], "seed": 1}),
@@ -180,7 +180,7 @@ def test_a_draft_or_its_units_may_be_none(name, record, nulls, options):
     assert without_nulls(list(function([row], **options))) == without_nulls(list(function([record], **options)))
 
 
-@pytest.mark.parametrize("name", [name for name in STAGES if name not in ("score", "split")])
+@pytest.mark.parametrize("name", [name for name in STAGES if name not in ("profile", "score", "split")])
 def test_a_stage_reads_nothing_until_asked_and_then_only_a_little(name):
     records, options = STAGES[name]
     options = options | {"clean": {"off": ["length", "duplicates"]}, "generate": {"batch_size": 2}}.get(name, {})

@@ -16,11 +16,13 @@ class Sheet:
     def __init__(self, firsts: Sequence[Record], fields: Fields, source: bool, notice: bool) -> None:
         self._fields, self._source = fields, source
         known = {*Record.__annotations__, fields.title_key, fields.text_key}
+        is_reviewed = any(stored_findings(first) is not None for first in firsts)
+        known -= set() if is_reviewed else {"norm"}
         self._own = list(dict.fromkeys(key for first in firsts for key in first if key not in known))
         self._found = ["text"] if source else ["draft", "check", "unsupported", "omitted", "notes"]
         was_judged = any(isinstance(one := first.get("generated"), dict) and one.get("entailer") for first in firsts)
         self._found += ["evidence"] * (was_judged and not source)
-        self._found += ["findings"] * any(stored_findings(first) is not None for first in firsts)
+        self._found += ["findings"] * is_reviewed
         self._found += ["notice"] * (notice and not source) + ["system"] * (len(firsts) > 1)
 
     def header(self) -> str:
