@@ -118,11 +118,12 @@ def test_the_sharded_example_writes_what_one_run_writes(tmp_path):
 
 @pytest.mark.slow
 def test_the_cron_example_survives_a_kill_and_needs_no_network(server, tmp_path):
-    assert len(ok("sctg-models", "--download").records) == 8
+    assert len(ok("sctg-models", "--download").records) == 11
     (tmp_path / "inbox").mkdir()
     (tmp_path / "inbox" / "monday news.jsonl").write_bytes(jsonl(ARTICLES))
     (tmp_path / "nightly.sh").symlink_to(ROOT / "examples" / "nightly.sh")
-    line = (ROOT / "examples" / "crontab").read_text().splitlines()[-1].split(maxsplit=5)[5]
+    jobs = (ROOT / "examples" / "crontab").read_text().splitlines()
+    line = next(job for job in jobs if "nightly.sh" in job).split(maxsplit=5)[5]
     watched = {"DESK": str(tmp_path), "HF_ENDPOINT": server.url, "OPENAI_BASE_URL": server.url}
     partial, drafts = (tmp_path / "drafts" / name for name in ("monday news.jsonl.part", "monday news.jsonl"))
     with subprocess.Popen(["sh", "-c", line], env={**ENVIRONMENT, **watched}, start_new_session=True) as first:

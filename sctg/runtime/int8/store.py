@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from huggingface_hub.constants import HF_HUB_CACHE
 from platformdirs import user_cache_path
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
@@ -29,7 +30,7 @@ def _entry(model: ModelFolder | str, context: int | None) -> Path | None:
     if revision is None:
         return None
     files = [_PACKING]
-    settings = [__version__, PANEL_WIDTH, weights_source(model), revision, context]
+    settings = [__version__, PANEL_WIDTH, HF_HUB_CACHE, weights_source(model), revision, context]
     if isinstance(model, ModelFolder):
         files += sorted(model.path.glob("adapter_*"))
         settings += [model.tuning, model.settings.get("depth")]
