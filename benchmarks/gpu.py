@@ -4,6 +4,7 @@ The network has SmolLM2-135M's shape and random weights, so each sentence is giv
 transformers' own loop: `generate` on one document at a time, and a plain AdamW step in fp32.
 """
 
+import gc
 import json
 import sys
 import tempfile
@@ -136,12 +137,14 @@ def report_writing(base: str, device: str, documents: int | None) -> None:
         report(system=system, documents=size, tokens_per_second=round(speed), ratio=round(speed / usual, 1))
 
     def ours() -> Backend:
+        gc.collect()  # Frees the last back end's cache.
         return load_backend(base, settings, device, documents)
 
     sizes = sorted({1, min(32, ours().capacity), ours().capacity})
     for size in sizes:
         measure("sctg", write_with(ours()), size)
     if device == "cuda" and find_spec("vllm"):
+        gc.collect()
         torch.cuda.empty_cache()
         write = write_with_vllm(base)
         for size in sizes:

@@ -157,3 +157,10 @@ def test_the_default_batch_grows_with_the_memory(model, tiniest, news):
     for memory in (2**30, 2**33):
         assert batch_that_fills(memory, model[:1], config) == pytest.approx(0.8 * memory / each, rel=0.01)
     assert batch_that_fills(1, model[:1], config) == 1
+
+
+@pytest.mark.parametrize("architecture", ["gpt2", "t5"])
+def test_the_default_batch_is_found_for_other_shapes_of_network(tiny, news, architecture):
+    config = resolve_config(GenerationOptions(candidates=1), tiny(architecture), news, False)
+    network, _ = load_network(tiny(architecture), writes_text=True)
+    assert 200 < batch_that_fills(2**30, [network], config) < 400
