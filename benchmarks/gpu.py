@@ -140,7 +140,8 @@ def report_writing(base: str, device: str, documents: int | None) -> None:
         gc.collect()  # Frees the last back end's cache.
         return load_backend(base, settings, device, documents)
 
-    sizes = sorted({1, min(32, ours().capacity), ours().capacity})
+    most = ours().capacity
+    sizes = sorted({1, min(32, most), most})
     for size in sizes:
         measure("sctg", write_with(ours()), size)
     if device == "cuda" and find_spec("vllm"):

@@ -162,7 +162,7 @@ OPENINGS = st.sampled_from(["Rain fell", "But rain fell", "“Rain fell", "Rain 
 
 
 @given(st.lists(st.tuples(st.sampled_from("MCHEF-"), OPENINGS, st.booleans()), max_size=25))
-def test_reordering_loses_no_word_splits_no_block_and_passes_the_check(parts):
+def test_reordering_loses_no_word_and_splits_no_block(parts):
     units, paragraph = [], 0
     for number, (letter, text, breaks) in enumerate(parts):
         paragraph += breaks

@@ -35,10 +35,8 @@ def _spans(task: Mapping[str, Any]) -> Iterator[tuple[int, int, str]]:
 class Corrections:
     def __init__(self, schema: Schema, fields: Fields) -> None:
         self._schema, self._fields = schema, fields
-        self._ids = {
-            _key(name): role.id for key in ("label", "id") for role in schema.roles for name in [vars(role)[key]]
-        }
-        self._ids[NO_ROLE] = NO_ROLE
+        by_label = {_key(role.label): role.id for role in schema.roles}
+        self._ids = by_label | {_key(role): role for role in (*schema.role_ids, NO_ROLE)}
         self._roles: dict[str, dict[int, str]] = defaultdict(dict)
         self._used: set[str] = set()
 

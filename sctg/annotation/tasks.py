@@ -6,13 +6,12 @@ from itertools import accumulate
 from sctg.core.findings import confidence_of
 from sctg.core.records import Fields, Record, units_of
 from sctg.core.schema import NO_ROLE, Schema
-from sctg.core.seeds import fingerprint
+from sctg.core.sheets import row_code
 from sctg.core.text import one_line
 
 
 def text_code(text: str) -> str:
-    """A hash, so that records need no ids. Its "t" stops a spreadsheet from reading a number."""
-    return f"t{fingerprint(one_line(text))[:12]}"
+    return row_code(one_line(text))
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,9 @@ from sctg.annotation import export
 from sctg.annotation.corrections import Corrections
 from sctg.annotation.tasks import task_of
 from sctg.api.arguments import FilePath, Records, listed, public, refuse
-from sctg.api.defaults import given_schema, schema_for_run
+from sctg.api.defaults import given_schema, implied_schema_for_run
 from sctg.api.job import FilterOptions, Job, read, text_encoding
 from sctg.core.errors import SctgError
-from sctg.core.keeping import implied_schema
 from sctg.core.lines import STDIN, Line
 from sctg.core.messages import warn
 from sctg.core.records import units_of
@@ -40,7 +39,7 @@ def annotate(
     refuse(any(file.paths == [STDIN] for file in files), "--corrections needs the name of a file")
 
     def run_schema() -> Schema:
-        return schema_for_run(given, {"schema": implied_schema(job.records.first_good(units_of) or {})})
+        return implied_schema_for_run(given, job.records.first_good(units_of))
 
     def exported(form: str) -> Iterator[Any]:
         if form == "label-studio-setup":
@@ -84,14 +83,15 @@ class _Sheet(Spreadsheet):
 
 
 def _read_export(path: str, encoding: str) -> Iterator[Line]:
-    from sctg.corpora.json_files import read_items
-    from sctg.corpora.workbook import read_workbook
-
     suffix, sheet = unpacked(path).suffix.lower(), _Sheet()
     if suffix == ".zip":
         raise SctgError(f"{path} is an archive; unzip it, and give the file inside")
     if _is_json(path):
+        from sctg.corpora.json_files import read_items
+
         return read_items(path, encoding)
-    return (
-        read_workbook(path, sheet) if suffix == ".xlsx" else read_table(path, encoding, sheet.expected, sheet.prepare)
-    )
+    if suffix == ".xlsx":
+        from sctg.corpora.workbook import read_workbook
+
+        return read_workbook(path, sheet)
+    return read_table(path, encoding, sheet.expected, sheet.prepare)

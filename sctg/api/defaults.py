@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sctg.api.arguments import FilePath
 from sctg.core.errors import SchemaError, SctgError
+from sctg.core.keeping import implied_schema
 from sctg.core.records import Record
 from sctg.core.schema import DEFAULT_SCHEMA, Schema, built_in_names, load_schema
 from sctg.runtime.catalog import default_folder
@@ -38,6 +39,11 @@ def schema_for_run(given: Schema | None, first: Record | None) -> Schema:
     if re.fullmatch(r"[\w -]{1,100}", name) and Path(f"{name}.toml").is_file():
         return load_schema(f"{name}.toml")
     raise SchemaError(f"the first record's schema {name!r} is not built in; give its file with --schema")
+
+
+def implied_schema_for_run(given: Schema | None, first: Record | None) -> Schema:
+    """Like `schema_for_run`, but a record that names no schema goes by its roles or its kind of document."""
+    return schema_for_run(given, {"schema": implied_schema(first or {})})
 
 
 def check_ahead(given: Schema | None, check: Callable[[Schema], object]) -> None:

@@ -3,11 +3,10 @@ from functools import partial
 from typing import Any
 
 from sctg.api.arguments import Device, FilePath, Positive, Precision, Records, Seed, public, refuse
-from sctg.api.defaults import check_ahead, given_schema, schema_for_run
+from sctg.api.defaults import check_ahead, given_schema, implied_schema_for_run
 from sctg.api.job import BatchOptions, Job
 from sctg.api.loading import asker, check_device, check_model
 from sctg.api.server import ServerOptions, server_of
-from sctg.core.keeping import implied_schema
 from sctg.core.messages import warn
 from sctg.core.records import Record
 from sctg.labeling.asked import AskedLabeler
@@ -48,7 +47,7 @@ def label(
         first = job.first_to_do(labeling_stage(relabel))
         if first is None:
             return
-        roles = schema_for_run(given, {"schema": implied_schema(first)})
+        roles = implied_schema_for_run(given, first)
         labeler: RoleModel
         if server:
             labeler = AskedLabeler(name, roles, asker(name, roles, server), batch_size)

@@ -2,9 +2,8 @@ from collections.abc import Iterator
 from typing import Annotated, Any
 
 from sctg.api.arguments import FilePath, Range, Records, Seed, public, refuse
-from sctg.api.defaults import check_ahead, given_schema, schema_for_run
+from sctg.api.defaults import check_ahead, given_schema, implied_schema_for_run
 from sctg.api.job import FilterOptions, Job
-from sctg.core.keeping import implied_schema
 from sctg.core.plans import Planner
 from sctg.core.records import Record
 from sctg.core.schema import Schema
@@ -34,7 +33,7 @@ def plan(
 
     def planned() -> Iterator[Record]:
         if (first := job.records.first_good()) is not None:
-            roles = schema_for_run(given, {"schema": implied_schema(first)})
+            roles = implied_schema_for_run(given, first)
             settings = planner_for(roles), roles, seed, length, job.fields, overwrite or template is not None, not given
             yield from job.records.map(lambda record: plans.plan(record, *settings))
 

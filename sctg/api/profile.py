@@ -3,11 +3,10 @@ from itertools import combinations
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from sctg.api.arguments import FilePath, Range, Records, Seed, listed, public, refuse
-from sctg.api.defaults import given_schema, schema_for_run
+from sctg.api.defaults import given_schema, implied_schema_for_run
 from sctg.api.job import FilterOptions, Job, check_figure_path
 from sctg.core.errors import RecordError, SctgError
 from sctg.core.facts import as_text
-from sctg.core.keeping import implied_schema
 from sctg.core.lines import STDIN
 from sctg.core.messages import warn
 from sctg.core.records import JsonObject, Record, wrong_type
@@ -53,7 +52,7 @@ def profile(
     from sctg.scoring.profile import Profiler
 
     with job:
-        roles = schema_for_run(given, {"schema": implied_schema(streams[0][1].first_good() or {})})
+        roles = implied_schema_for_run(given, streams[0][1].first_good())
         corpora = _read_corpora(streams, by, roles, generated)
         if len({corpus.labelers for corpus in corpora}) > 1:
             warn("the corpora got their roles from different labellers, which can itself make them differ")

@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import Any
 
 from sctg.api.arguments import FilePath, Records, public, refuse
-from sctg.api.defaults import given_schema, schema_for_run
+from sctg.api.defaults import given_schema, implied_schema_for_run
 from sctg.api.job import FilterOptions, Job
 from sctg.core.errors import SctgError
 from sctg.core.findings import stored_findings
-from sctg.core.keeping import implied_schema, with_draft, would_lose
+from sctg.core.keeping import with_draft, would_lose
 from sctg.core.records import Record, roles_of, units_of
 from sctg.core.schema import NO_ROLE, Schema
 from sctg.core.streams import RecordStream
@@ -42,7 +42,7 @@ def review(
     def reviewed() -> Iterator[Record]:
         if (first := job.records.first_good(lambda record: roles_of(units_of(record)))) is None:
             return
-        roles = schema_for_run(given, {"schema": implied_schema(first)})
+        roles = implied_schema_for_run(given, first)
         norm = (_shipped_norm(folder, roles) if archive is None else _learned_norm(archive, roles)).require_enough()
         reviewer, outline = Reviewer(norm, roles), cache(norm.outline)
 

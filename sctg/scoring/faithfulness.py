@@ -57,9 +57,8 @@ class Grounding(Metric):
     def count_one(self, record: Record) -> Counts:
         unsupported, omitted = stored_faults(record) or self._find_faults(record, self._fields)
         generated = record["generated"]
-        facts = source_of(record, self._fields).facts
-        if generated.get("ground") == "text":  # A retelling is meant to cut.
-            facts, omitted = [], []
+        is_retold = generated.get("ground") == "text"  # A retelling is meant to cut.
+        facts, omitted = ([], []) if is_retold else (source_of(record, self._fields).facts, omitted)
         fallen = [bool(unit["fallback"]) for unit in generated.get("units") or [] if unit.get("fallback") is not None]
         return {
             **share(self.name, not (unsupported or omitted), 1),

@@ -139,7 +139,8 @@ class Repetition(Metric):
 
     def check(self, record: Record) -> str:
         text = _within_limit(scored_text(record))
-        _within_limit(" ".join(scored_units(record)))
+        if (record.get("generated") or {}).get("units") is not None:  # They may differ from an edited text.
+            _within_limit(" ".join(scored_units(record)))
         return text
 
     def count_one(self, record: Record) -> Counts:

@@ -3,20 +3,20 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from sctg.core.records import JsonObject
 from sctg.core.sequences import position_bin
 from sctg.scoring.bootstrap import RESAMPLES, Values, interval, method_signature, recentred, resamples
 from sctg.scoring.divergence import divergence
+from sctg.scoring.scores import rounded
 
-_DIGITS = 6
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Corpus:
     """Each document is its roles, of which it has at least one."""
 
@@ -39,14 +39,16 @@ class Profiler:
     def __init__(self, roles: Sequence[str], bins: int = 10, seed: int = 0) -> None:
         self._roles, self._bins, self._seed = list(roles), bins, seed
         self._columns = {role: column for column, role in enumerate(roles)}
+        # A corpus is in a pair with each of the others.
+        self._placed, self._halves = cache(self._count_places), cache(self._compare_halves)
 
     def _line(self, metric: str, value: float, drawn: Values, *corpora: Corpus) -> JsonObject:
-        figures = dict(zip(("value", "low", "high"), (value, *interval(drawn)), strict=True))
+        low, high = interval(drawn)
         labelers = "+".join(sorted({name for corpus in corpora for name in corpus.labelers}))
         signature = f"bins:{self._bins}|smoothing:add-one|roles:{len(self._roles)}|labeler:{labelers}"
         return {
             "metric": metric,
-            **{name: round(float(figure), _DIGITS) + 0.0 for name, figure in figures.items()},
+            **rounded({"value": float(value), "low": low, "high": high}),
             "documents": sum(len(corpus.documents) for corpus in corpora),
             "signature": f"{signature}|{method_signature(self._seed)}",
         }
@@ -83,13 +85,13 @@ class Profiler:
             if not np.isnan(value):
                 yield self._line(name, value, np.array(drawn), corpus)
 
-    def _placed(self, documents: Sequence[Sequence[str]]) -> csr_array:
+    def _count_places(self, corpus: Corpus) -> csr_array:
         size = len(self._roles)
         rows = [
             Counter(
                 position_bin(at, len(roles), self._bins) * size + self._columns[role] for at, role in enumerate(roles)
             )
-            for roles in documents
+            for roles in corpus.documents
         ]
         return _table(rows, self._bins * size)
 
@@ -105,16 +107,19 @@ class Profiler:
         firsts = np.array([random.permutation(is_first) @ table for _ in range(RESAMPLES)])
         return self._contrast(firsts, table.sum(0) - firsts)
 
+    def _compare_halves(self, corpus: Corpus) -> Values:
+        return self._by_chance(self._placed(corpus), len(corpus.documents) // 2)[:, 0]
+
     def compare(self, first: Corpus, second: Corpus) -> Iterator[JsonObject]:
         """Yield the divergence, that of two halves of `first`, and the roles with the largest difference first."""
-        table, size = self._placed([*first.documents, *second.documents]), len(first.documents)
-        found = self._contrast(self._sums(table[:size], self._seed), self._sums(table[size:], self._seed + 1))
+        tables, size = (self._placed(first), self._placed(second)), len(first.documents)
+        found = self._contrast(self._sums(tables[0], self._seed), self._sums(tables[1], self._seed + 1))
         values, drawn = found[0], found[1:]
-        as_large = np.abs(self._by_chance(table, size)) >= np.abs(values) - 1e-12
-        tests = [{"p": round(float(p), _DIGITS)} for p in (1 + as_large.sum(0)) / (1 + RESAMPLES)]
+        as_large = np.abs(self._by_chance(vstack(tables), size)) >= np.abs(values) - 1e-12
+        tests = [rounded({"p": float(p)}) for p in (1 + as_large.sum(0)) / (1 + RESAMPLES)]
         yield self._line("divergence", values[0], recentred(drawn[:, 0], values[0]), first, second) | tests[0]
         if size > 1:
-            halves = self._by_chance(table[:size], size // 2)[:, 0]
+            halves = self._halves(first)
             yield self._line("divergence/halves", float(halves.mean()), halves, first)
         for column in 1 + np.argsort(-np.abs(values[1:]), kind="stable"):
             name = f"difference/{self._roles[column - 1]}"

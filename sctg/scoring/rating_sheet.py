@@ -9,8 +9,7 @@ from typing import Any
 
 from sctg.core.errors import RecordError, SctgError
 from sctg.core.records import DEFAULT_FIELDS, Fields, JsonObject, Record
-from sctg.core.seeds import fingerprint
-from sctg.core.sheets import sheet_header, sheet_row
+from sctg.core.sheets import row_code, sheet_header, sheet_row
 from sctg.instructions.questions import QUESTIONS
 from sctg.scoring.correlation import rating_of
 from sctg.scoring.metric import Counts, Metric, figures_at, means, scored_text
@@ -19,8 +18,7 @@ COLUMNS = ("item", "title", "text")
 
 
 def item_code(record: Record, fields: Fields = DEFAULT_FIELDS) -> str:
-    """The code is a hash of the text, so no key is stored. Its "t" stops a spreadsheet from reading a number."""
-    return f"t{fingerprint(fields.title(record), scored_text(record))[:12]}"
+    return row_code(fields.title(record), scored_text(record))
 
 
 def write_sheet(records: Iterable[Record], seed: int = 0, fields: Fields = DEFAULT_FIELDS) -> str:

@@ -75,7 +75,7 @@ class Scored:
                 resampled = recentred(resampled, value)
             low, high = interval(resampled)
             figures = {"value": value, "low": low, "high": high}
-            line = {"metric": name, **_rounded(figures), "documents": documents[name], "signature": self.signature}
+            line = {"metric": name, **rounded(figures), "documents": documents[name], "signature": self.signature}
             if len(self.runs) > 1:
                 spread = stdev(run.figures[name] for run in self.runs)
                 line |= {"seeds": len(self.runs), "spread": round(spread, _DIGITS)}
@@ -84,11 +84,11 @@ class Scored:
             if baseline and baseline is not self and name in baseline._values and self.pairs_with(baseline):
                 difference = value - baseline._values[name]
                 p = paired_p(difference, self._resampled[name] - baseline._resampled[name], documents[name])
-                line["against"] = {baseline.name: _rounded({"difference": difference, "p": p})}
+                line["against"] = {baseline.name: rounded({"difference": difference, "p": p})}
             yield line
 
 
-def _rounded(figures: Figures) -> Figures:
+def rounded(figures: Figures) -> Figures:
     return {name: round(value, _DIGITS) + 0.0 for name, value in figures.items()}
 
 
@@ -101,5 +101,5 @@ def with_scores(runs: Sequence[Run]) -> Iterator[Record]:
     """Yield the records that the runs share, each with its own figures added to `scores`."""
     for index, record in enumerate(runs[0].records):
         earlier = figures_at(without_scores(record, *(run.metric.name for run in runs)), "scores")
-        own = _rounded({name: value for run in runs for name, value in run.own[index].items()})
+        own = rounded({name: value for run in runs for name, value in run.own[index].items()})
         yield {**record, "scores": earlier | own}

@@ -64,9 +64,8 @@ class CachedBackend(LocalModel):
 
     def _step(self, documents: list[DocumentCache]) -> None:
         if self._engine.pads:  # In a step with a prompt, every other document would be padded to its length.
-            documents = [document for document in documents if document.has_prompt_to_read][
-                :_PROMPTS_A_STEP
-            ] or documents
+            reading = [document for document in documents if document.has_prompt_to_read]
+            documents = reading[:_PROMPTS_A_STEP] or documents
         spans: list[Span] = []
         draws, rows = [], 0
         for document in documents:

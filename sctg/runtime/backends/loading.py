@@ -14,7 +14,7 @@ from sctg.runtime.cache import cached_by_model
 from sctg.runtime.engines.proxy_engine import ProxyEngine
 from sctg.runtime.engines.spans import Engine
 from sctg.runtime.folder import ModelFolder
-from sctg.runtime.int8.packed import PackedNetwork
+from sctg.runtime.int8.saved_tokenizer import SavedTokenizer
 from sctg.runtime.tokens import Codec
 
 # Each back end has an engine of its own, since an engine holds caches.
@@ -33,10 +33,10 @@ def load_backend(
     options = settings.context, searches, device, precision
     network, tokenizer, new_engine = _load(model, *options)
     networks: tuple[Network, ...] = (network,)
-    if chat and isinstance(network, PackedNetwork):  # Only transformers can apply a chat template.
+    if chat and isinstance(tokenizer, SavedTokenizer):  # Only transformers can apply a chat template.
         from sctg.runtime.networks import load_tokenizer
 
-        tokenizer = tokenizer if tokenizer.chat_template else load_tokenizer(model)
+        tokenizer = load_tokenizer(model)
     codec = Codec(network, tokenizer, settings.context, chat)
     if settings.large_model:
         networks, new_engine = _proxy_engine(model, settings.large_model, options)

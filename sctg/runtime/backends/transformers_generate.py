@@ -64,9 +64,8 @@ class TransformersBackend(LocalModel):
         def adjust(rows: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
             lowered = scores.clone()
             for row, written in zip(lowered, rows[:, start:].tolist(), strict=True):
-                row[self.repeating_words(prompt[0].tolist() + written)] -= decoding.phrase_penalty
-                if decoding.presence_penalty:
-                    row[self.used_words(request, prompt[0].tolist(), written)] -= decoding.presence_penalty
+                for tokens, amount in self.penalties(prompt[0].tolist(), written, request):
+                    row[tokens] -= amount
                 if request.guidance or request.allows:
                     steered = row.float().cpu().numpy()
                     if request.guidance:

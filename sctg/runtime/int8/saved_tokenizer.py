@@ -11,8 +11,6 @@ from sctg.runtime.aliases import Tokenizer
 class SavedTokenizer:
     """It has no chat template."""
 
-    chat_template = None
-
     def __init__(self, description: str, eos_token_id: int, unk_token_id: int, all_special_ids: list[int]) -> None:
         self.eos_token_id, self.unk_token_id, self.all_special_ids = eos_token_id, unk_token_id, all_special_ids
         self._inner = inner = tokenizers.Tokenizer.from_str(description)
